@@ -1,0 +1,3 @@
+"""litloop: a research agent whose citations, quotes and numbers are checked by code."""
+
+__version__ = "0.1.0"

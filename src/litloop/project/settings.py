@@ -1,0 +1,154 @@
+"""Settings: a flag, then the environment, then the user's config file. Never a project's files."""
+
+import os
+import tomllib
+from pathlib import Path
+from typing import Any, Literal
+
+import platformdirs
+from pydantic import AliasChoices, Field, PositiveFloat, PositiveInt, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, InitSettingsSource, PydanticBaseSettingsSource, SettingsConfigDict
+
+from litloop.errors import InputError, NewerFormatError
+from litloop.project.files import first_problem, read_text
+
+CONFIG_VERSION = 1
+
+JudgeName = Literal["model", "local", "none"]
+
+
+def config_path() -> Path:
+    home = os.environ.get("LITLOOP_HOME")
+    return (Path(home).expanduser() if home else platformdirs.user_config_path("litloop")) / "config.toml"
+
+
+def cache_folder() -> Path:
+    """The user's caches. Everything in it is derived."""
+    home = os.environ.get("LITLOOP_HOME")
+    return Path(home).expanduser() / "cache" if home else platformdirs.user_cache_path("litloop")
+
+
+class Settings(BaseSettings):
+    """Each field is read from `LITLOOP_<NAME>`, unless it names its own variable."""
+
+    model_config = SettingsConfigDict(
+        env_prefix="LITLOOP_",
+        env_ignore_empty=True,
+        frozen=True,
+        extra="forbid",
+        protected_namespaces=(),
+        use_attribute_docstrings=True,
+        validate_by_name=True,
+    )
+
+    model: str = "none"
+    """`provider:name`, such as `deepseek:deepseek-flash`; a bare name with `model_url`; or `none`."""
+    model_url: str | None = None
+    """Base URL of any Chat Completions server."""
+    model_key: SecretStr | None = None
+    """Key for `model_url`, if that server wants one."""
+    context_tokens: PositiveInt = 120_000
+    """How much history a request may carry before old tool results are dropped."""
+    judge: JudgeName | None = None
+    """Who decides whether a passage supports a sentence. Default: the first that is available."""
+    local_judge: str | None = None
+    """Hugging Face name or folder of the entailment model for the `local` judge, if not the default."""
+    embedder: str = "Xenova/all-MiniLM-L6-v2"
+    """Hugging Face name or folder of the ONNX model that refines ranking; `none` for keywords only."""
+    offline: bool = False
+    """Use no scholarly service and download nothing."""
+    allow_code: bool = False
+    """Run model-written derivation scripts without asking."""
+    miners: PositiveInt = 4
+    """How many miners work side by side."""
+
+    advisor_model: str | None = None
+    """The advisor's model, when it is not the run's."""
+    advisor_poll_ms: PositiveFloat = Field(
+        2_000, validation_alias=AliasChoices("LITLOOP_ADVISOR_POLL_MS", "DSH_KNOWLEDGE_ADVISOR_POLL_MS")
+    )
+    """How often a consultation is polled."""
+    advisor_health_ms: PositiveFloat = Field(
+        60_000, validation_alias=AliasChoices("LITLOOP_ADVISOR_HEALTH_MS", "DSH_KNOWLEDGE_ADVISOR_HEALTH_MS")
+    )
+    """How often the advisor's health is checked and logged."""
+    advisor_max_pending_ticks: PositiveInt = Field(
+        2,
+        validation_alias=AliasChoices(
+            "LITLOOP_ADVISOR_MAX_PENDING_TICKS", "DSH_KNOWLEDGE_ADVISOR_MAX_PENDING_TICKS"
+        ),
+    )
+    """Health checks after which a turn that has not started has failed."""
+    advisor_max_silent_ticks: PositiveInt = Field(
+        10,
+        validation_alias=AliasChoices(
+            "LITLOOP_ADVISOR_MAX_SILENT_TICKS", "DSH_KNOWLEDGE_ADVISOR_MAX_SILENT_TICKS"
+        ),
+    )
+    """Health checks in a row without an event after which a turn has failed."""
+
+    deepseek_api_key: SecretStr | None = Field(None, validation_alias="DEEPSEEK_API_KEY")
+    """Key for `deepseek:` models."""
+    openai_api_key: SecretStr | None = Field(None, validation_alias="OPENAI_API_KEY")
+    """Key for `openai:` models."""
+    anthropic_api_key: SecretStr | None = Field(None, validation_alias="ANTHROPIC_API_KEY")
+    """Key for `anthropic:` models."""
+    deepseek_url: str = "https://api.deepseek.com"
+    """Base URL for `deepseek:` models."""
+    openai_url: str = Field(
+        "https://api.openai.com/v1", validation_alias=AliasChoices("LITLOOP_OPENAI_URL", "OPENAI_BASE_URL")
+    )
+    """Base URL for `openai:` models."""
+    anthropic_url: str = Field(
+        "https://api.anthropic.com",
+        validation_alias=AliasChoices("LITLOOP_ANTHROPIC_URL", "ANTHROPIC_BASE_URL"),
+    )
+    """Base URL for `anthropic:` models."""
+    ollama_url: str = Field(
+        "http://localhost:11434/v1", validation_alias=AliasChoices("LITLOOP_OLLAMA_URL", "OLLAMA_BASE_URL")
+    )
+    """Base URL for `ollama:` models."""
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        return init_settings, env_settings, InitSettingsSource(settings_cls, read_config())
+
+    @property
+    def has_model(self) -> bool:
+        return self.model != "none"
+
+    def scrub(self, text: str) -> str:
+        """`text` without any of the user's keys."""
+        for _, value in self:
+            if isinstance(value, SecretStr) and value.get_secret_value():
+                text = text.replace(value.get_secret_value(), "[key]")
+        return text
+
+
+def read_config() -> dict[str, Any]:
+    path = config_path()
+    try:
+        values = tomllib.loads(read_text(path)) if path.exists() else {}
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path} is not valid TOML: {error}. Correct that line.") from error
+    version = values.pop("version", CONFIG_VERSION)
+    if isinstance(version, int) and version > CONFIG_VERSION:
+        raise NewerFormatError(path, version, CONFIG_VERSION)
+    return values
+
+
+def load_settings(**flags: Any) -> Settings:
+    """The settings in force. A flag that is None was not given."""
+    try:
+        return Settings(**{name: value for name, value in flags.items() if value is not None})
+    except ValidationError as error:
+        raise InputError(
+            f"Bad setting {first_problem(error)}. Correct it in the flag, the environment or {config_path()}."
+        ) from error

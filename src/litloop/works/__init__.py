@@ -1,0 +1,1 @@
+"""What a paper is. No I/O."""
