@@ -1,0 +1,5 @@
+"""`python -m litloop`."""
+
+from litloop.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,1 @@
+"""Running a model. The only package that imports pydantic-ai."""

@@ -1,0 +1,1 @@
+"""The check: citations, quotes and numbers against their sources."""

@@ -1,0 +1,1 @@
+"""Adapters for DeepSeek Harness, Claude Code, Codex and MCP clients. They hold no rules."""

@@ -1,0 +1,1 @@
+"""The user's papers: readers, passages, the index and ranking."""

@@ -1,0 +1,1 @@
+"""One module per scholarly service, over one HTTP layer."""

@@ -1,0 +1,1 @@
+"""The rules: state machines that answer host-neutral events."""
