@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.data import DATA
+
 REPOSITORY = Path(__file__).parents[2]
-DATA = Path(os.environ.get("LITLOOP_TEST_DATA", REPOSITORY.parent / "shared" / "data"))
 
 
 def missing(what):
