@@ -27,3 +27,20 @@ def fold(text: str) -> str:
         return text.lower()
     bare = _ACCENT.sub("", unicodedata.normalize("NFKD", text))
     return unicodedata.normalize("NFC", bare).casefold().translate(_UNDECOMPOSED)
+
+
+def script_of(text: str) -> str:
+    """The writing system of most of the letters: `LATIN`, `CJK`, `CYRILLIC`, `HANGUL` and so on."""
+    if text.isascii():
+        return "LATIN"
+    if mostly_cjk(text):
+        return "CJK"
+    scripts = [
+        unicodedata.name(letter, "").partition(" ")[0] for letter in fold(text[:80]) if letter.isalpha()
+    ]
+    return max(sorted(set(scripts)), key=scripts.count, default="LATIN")
+
+
+def word_set(listing: str) -> frozenset[str]:
+    """A table of words, written as running text."""
+    return frozenset(listing.split())

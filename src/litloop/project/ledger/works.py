@@ -57,6 +57,11 @@ class Works:
         with self._db.transaction():
             self._shelve(self.id_of(key))
 
+    def remove(self, key: str) -> None:
+        """Forget the work, with its keys, records, texts and quotes."""
+        with self._db.transaction():
+            self._db.execute("DELETE FROM works WHERE id = ?", self.id_of(key))
+
     def get(self, key: str) -> Work | None:
         """The work with this citekey or alias."""
         work_id = self._find(key)
