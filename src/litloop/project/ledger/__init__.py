@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from litloop.project.ledger.changes import Changes
 from litloop.project.ledger.database import Database
 from litloop.project.ledger.documents import Documents
 from litloop.project.ledger.quotes import Quotes
@@ -21,5 +22,6 @@ class Ledger:
         self.searches = Searches(self.database, self.works)
         self.quotes = Quotes(self.database, self.works)
         self.documents = Documents(self.database)
+        self.changes = Changes(self.database)
         self.transaction = self.database.transaction
         self.close = self.database.close

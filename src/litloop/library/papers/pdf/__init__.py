@@ -1,0 +1,59 @@
+"""A PDF as a paper: its lines, less furniture and references, set as paragraphs."""
+
+from pathlib import PurePath
+
+from litloop.errors import InputError
+from litloop.library.papers.paper import Paper
+from litloop.library.papers.pdf.byline import find_authors
+from litloop.library.papers.pdf.flow import Typesetter
+from litloop.library.papers.pdf.furniture import strip_furniture
+from litloop.library.papers.pdf.imprint import FrontPage
+from litloop.library.papers.pdf.lines import Page, extract
+from litloop.library.papers.pdf.title import find_title
+from litloop.library.papers.references import find_references
+from litloop.works.record import Work
+from litloop.works.text import Text
+
+_MIN_LETTERS = 20
+_RUN_OCR = "Run OCR on it, for example with ocrmypdf, and add it again."
+
+
+def assemble(data: bytes, origin: str) -> Paper:
+    metadata, printed = extract(data, origin)
+    pages, furniture = strip_furniture(printed)
+    _require_text(pages, origin)
+    body, references = _without_references(pages)
+    setter = Typesetter(body)
+
+    first = next((number for number, page in enumerate(body) if len(page.lines) > 1), 0)
+    title = find_title(printed[first].lines, metadata.get("Title", ""), setter)
+    front = FrontPage(body[first], furniture[first : first + 3], metadata, title, setter)
+    authors, more_authors = find_authors(front.below_title, metadata.get("Author", ""))
+    work = Work(
+        title=title.text or PurePath(origin).stem,
+        authors=authors,
+        more_authors=more_authors,
+        year=front.year(),
+        doi=front.doi(),
+        arxiv=front.arxiv(),
+    )
+    text = Text(pages=tuple(setter.page(page) for page in body), paged=True, origin=origin)
+    return Paper(work, text, references)
+
+
+def _require_text(pages: list[Page], origin: str) -> None:
+    # A scan often carries a download stamp as its only text, so furniture does not count.
+    text = "".join(line.text for page in pages for line in page.lines[:40])[:20_000]
+    letters = sum(map(str.isalpha, text))
+    if letters < _MIN_LETTERS and len(text) < 10 * _MIN_LETTERS:
+        raise InputError(f"{origin} has no text layer: it is probably a scan. {_RUN_OCR}")
+    if letters + sum(map(str.isdigit, text)) < len(text) / 4:
+        raise InputError(f"{origin} has fonts that do not say which letters they show. {_RUN_OCR}")
+
+
+def _without_references(pages: list[Page]) -> tuple[list[Page], str]:
+    lines = [line for page in pages for line in page.lines]
+    headings, entries = find_references([line.text for line in lines], [line.size for line in lines])
+    cut = {lines[index] for index in (*headings, *entries)}
+    body = [Page([line for line in page.lines if line not in cut], page.height) for page in pages]
+    return body, "\n".join(lines[index].text for index in entries)

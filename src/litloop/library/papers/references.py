@@ -1,0 +1,141 @@
+"""Finding reference lists. What they say is said by other papers, so it is not evidence."""
+
+import re
+from collections.abc import Sequence
+from statistics import median
+
+_SECTION_NUMBER = r"(?:(?:\d{1,2}|[IVX]{1,4}|[A-Z]|[一二三四五六七八九十]+)[.、]? ?)??"
+_HEADING = re.compile(
+    rf"[■\[【 ]*{_SECTION_NUMBER}(?i:(?:supplementa\w+|additional|selected|methods|主要)? ?"
+    r"(?:references?(?:cited|andnotes|list)?|notesandreferences|bibliogra(?:phy|phie|f[ií]a)|(?:literature|works)cited"
+    r"|citedliterature|literatur(?:verzeichnis)?|références|refer[eê]ncias|参考文献|參考文獻|引用文献|참고문헌|списоклитературы))"
+    r"(?:[(（]References[)）])?[\]】:：.]*"
+)
+_NEXT_SECTION = re.compile(
+    rf"{_SECTION_NUMBER}(?=[A-Z附致])(?i:appendi(?:x|ces)|annex\b|supplementa\w+ (?:mat|inf|fig|tab|meth|data|note)"
+    r"|supporting information|acknowledge?ments?\b|(?:online )?methods$|materials and methods$|(?:author|competing|conflicts? of) "
+    r"(?:contributions?|biograph|information|interests?)|figure (?:legends|captions)|tables$|figures$|chapter \d"
+    r"|extended data|publisher.s note|how to cite|附 ?录|致 ?谢)"
+)
+_CAPTION = re.compile(r"(?:Fig(?:ure|\.)|FIG(?:URE|\.)|Table|TABLE|图|表) ?[A-Z]?\d+\b")
+_YEAR = re.compile(r"(?<!\d)(?:1[89]|20)\d\d(?!\d)")
+_CITATION = re.compile(
+    r"\d ?[:,(] ?[A-Za-z]?\d+\)?[:,]? ?\d* ?[–-] ?\d|\bpp?\. ?\d|\bpages \d|(?i:\bdoi\b|https?:|arxiv)|\[[A-Z]{1,2}(?:/OL)?\]"
+    r"|\b(?:Proc|Proceedings|Journal|Press|Conference)\b|\w, [A-Z]\.|[a-z] [A-Z]{1,3}[,.:(]|\b[A-Z]\. ?[A-Z]"
+    r"|(?:^|\. )\(?(?:19|20)\d\d[a-z]?\)?\. |(?:[A-Z]\w+ [A-Z]\w+, ){2}"
+)
+_NUMBERED = re.compile(r"[\[［(]?(\d{1,3})(?:[\]］).] ?| )(?=[^\W\d])")
+_OPENS_WITH_AUTHOR = re.compile(
+    r"(?:[A-Z]\.[ -]?)+[A-Z]|(?:[a-z]+ ){0,2}[^\W\d][\w'’-]+,? [A-Z]{1,3}\b[.,: ]"
+)
+_LOOK_AHEAD = 12
+
+
+def find_references(lines: Sequence[str], sizes: Sequence[float]) -> tuple[list[int], list[int]]:
+    """The indices of the lists' headings, and those of the lines of their entries.
+
+    `sizes` are those of the type. A document may have several lists, and text after any of them.
+    """
+    headings: list[int] = []
+    entries: list[int] = []
+    index = 0
+    while index < len(lines):
+        found: Sequence[int] = ()
+        if is_heading(lines[index]) and _entries_follow(lines, index + 1):
+            headings.append(index)
+            found = _headed_list(lines, sizes, index + 1)
+        elif _NUMBERED.match(lines[index]):
+            found = _numbered_list(lines, sizes, index)
+        entries += found
+        index = (found[-1] if found else index) + 1
+    return headings, entries
+
+
+def is_heading(line: str) -> bool:
+    # Spaces are dropped because headings are often letter-spaced.
+    return len(line) < 50 and bool(_HEADING.fullmatch(line.replace(" ", "").replace("\u3000", "")))
+
+
+def _entries_follow(lines: Sequence[str], start: int) -> bool:
+    """A table of contents or a table's column can be headed `References` too."""
+    ahead = lines[start : start + _LOOK_AHEAD]
+    if not ahead or _NEXT_SECTION.match(ahead[0]):
+        return False
+    cited = [bool(_CITATION.search(line)) for line in ahead]
+    return (
+        any(cited[:4])
+        and (sum(cited) >= len(ahead) / 4 or _opens_entry(ahead[0]))
+        and any(map(_YEAR.search, ahead))
+    )
+
+
+def _opens_entry(line: str) -> bool:
+    number = _NUMBERED.match(line)
+    return bool(_OPENS_WITH_AUTHOR.match(line, number.end() if number else 0))
+
+
+def _headed_list(lines: Sequence[str], sizes: Sequence[float], start: int) -> list[int]:
+    """The list runs to the next section, or until lines stop looking like citations."""
+    size = median(sizes[start : start + 3])
+    found: list[int] = []
+    pending: list[int] = []
+    in_float = False
+    for index in range(start, len(lines)):
+        line = lines[index]
+        if in_float:
+            if _NEXT_SECTION.match(line) or index - (found or [start])[-1] > 150:
+                break
+            in_float = not (
+                abs(sizes[index] - size) < 0.2 and _opens_entry(line) and _entries_follow(lines, index)
+            )
+            if in_float:
+                continue
+        larger = sizes[index] > 1.12 * size and len(line) > 3 and not _CITATION.search(line)
+        if _CAPTION.match(line):
+            found, pending, in_float = found + pending, [], True
+        elif found and (larger or (_NEXT_SECTION.match(line) and not _YEAR.search(line))):
+            return found + pending
+        elif _CITATION.search(line) or (_YEAR.search(line) and (len(pending) < 4 or _NUMBERED.match(line))):
+            found += [*pending, index]
+            pending = []
+        elif len(pending) < _LOOK_AHEAD:
+            pending.append(index)
+        else:
+            break
+    return found + _rest_of_entry(lines, found[-1], pending) if found else []
+
+
+def _rest_of_entry(lines: Sequence[str], last: int, following: Sequence[int]) -> list[int]:
+    """The lines that finish the last entry."""
+    rest: list[int] = []
+    for index in following[:3]:
+        if lines[rest[-1] if rest else last].endswith((".", "。")) and len(following) > 3:
+            break
+        rest.append(index)
+    return rest
+
+
+def _numbered_list(lines: Sequence[str], sizes: Sequence[float], start: int) -> list[int]:
+    """A list with no heading, as in letters: entries that count up, each with authors and a year."""
+    if not _opens_entry(lines[start]):
+        return []
+    starts, expected = [start], _number(lines[start]) + 1
+    for index in range(start + 1, len(lines)):
+        if index - starts[-1] > 8:
+            break
+        if _number(lines[index]) == expected:
+            starts.append(index)
+            expected += 1
+    last = starts[-1]
+    ending = next((i for i in range(last, min(last + 6, len(lines))) if _YEAR.search(lines[i])), last)
+    texts = [" ".join(lines[a:b]) for a, b in zip(starts, [*starts[1:], ending + 1], strict=True)]
+    cited = sum(bool(_YEAR.search(text)) and _opens_entry(text) for text in texts)
+    if len(starts) < 3 or cited < 0.7 * len(starts):
+        return []
+    after = [i for i in range(ending + 1, min(ending + 5, len(lines))) if sizes[i] <= 1.05 * sizes[last]]
+    return [*range(start, ending + 1), *_rest_of_entry(lines, ending, after if ending + 1 in after else [])]
+
+
+def _number(line: str) -> int:
+    found = _NUMBERED.match(line)
+    return int(found[1]) if found else 0
