@@ -1,13 +1,31 @@
 """Settings: a flag, then the environment, then the user's config file. Never a project's files."""
 
 import os
+import re
 import tomllib
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
 
 import platformdirs
-from pydantic import AliasChoices, Field, PositiveFloat, PositiveInt, SecretStr, ValidationError
-from pydantic_settings import BaseSettings, InitSettingsSource, PydanticBaseSettingsSource, SettingsConfigDict
+from pydantic import (
+    AfterValidator,
+    AliasChoices,
+    BeforeValidator,
+    Field,
+    NonNegativeFloat,
+    PositiveFloat,
+    PositiveInt,
+    SecretStr,
+    ValidationError,
+)
+from pydantic_settings import (
+    BaseSettings,
+    InitSettingsSource,
+    NoDecode,
+    PydanticBaseSettingsSource,
+    SettingsConfigDict,
+)
 
 from litloop.errors import InputError, NewerFormatError
 from litloop.project.files import first_problem, read_text
@@ -15,6 +33,44 @@ from litloop.project.files import first_problem, read_text
 CONFIG_VERSION = 1
 
 JudgeName = Literal["model", "local", "none"]
+ServiceName = Literal[
+    "scopus", "openalex", "crossref", "datacite", "doi", "arxiv", "europepmc", "pubmed", "semanticscholar"
+]
+RemoteName = ServiceName | Literal["web"]
+
+
+def _base_url(value: str) -> str:
+    parts = urlsplit(value.strip())
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0 or parts.query:
+        raise ValueError("give an address that starts with http:// or https:// and has no query")
+    return value.strip().rstrip("/")
+
+
+def _credential(value: SecretStr) -> SecretStr:
+    key = value.get_secret_value().strip()
+    if not re.fullmatch(r"[!-~]*", key):
+        raise ValueError("a key holds only ASCII letters, digits and punctuation; copy it again")
+    return SecretStr(key)
+
+
+def _address(value: str) -> str:
+    if not re.fullmatch(r"[\w.+'%=-]+@[\w.-]+", value.strip(), re.ASCII):
+        raise ValueError("give an address such as name@university.edu")
+    return value.strip()
+
+
+def _listed(value: object) -> object:
+    return value.replace(",", " ").split() if isinstance(value, str) else value
+
+
+def _paired(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    return dict(pair.partition("=")[::2] for pair in value.replace(",", " ").split())
+
+
+BaseUrl = Annotated[str, AfterValidator(_base_url)]
+Key = Annotated[SecretStr, AfterValidator(_credential)]
 
 
 def config_path() -> Path:
@@ -108,6 +164,67 @@ class Settings(BaseSettings):
         "http://localhost:11434/v1", validation_alias=AliasChoices("LITLOOP_OLLAMA_URL", "OLLAMA_BASE_URL")
     )
     """Base URL for `ollama:` models."""
+
+    email: Annotated[str, AfterValidator(_address)] | None = None
+    """Your contact address. Crossref and DataCite allow more requests with one; PubMed asks for it."""
+    scopus_api_key: Key | None = Field(None, validation_alias="SCOPUS_API_KEY")
+    """Key from dev.elsevier.com. With it, every search also asks Scopus."""
+    scopus_insttoken: Key | None = Field(None, validation_alias="SCOPUS_INSTTOKEN")
+    """Token that Elsevier issues for using your institution's subscription off campus."""
+    openalex_api_key: Key | None = Field(None, validation_alias="OPENALEX_API_KEY")
+    """Free key from openalex.org, which gives ten times the daily budget."""
+    pubmed_api_key: Key | None = Field(None, validation_alias=AliasChoices("PUBMED_API_KEY", "NCBI_API_KEY"))
+    """NCBI key, which allows 10 requests a second instead of 3."""
+    semanticscholar_api_key: Key | None = Field(
+        None, validation_alias=AliasChoices("SEMANTICSCHOLAR_API_KEY", "S2_API_KEY")
+    )
+    """Semantic Scholar key. With it, every search also asks Semantic Scholar."""
+    tavily_api_key: Key | None = Field(None, validation_alias="TAVILY_API_KEY")
+    """Key for web search through Tavily."""
+    brave_api_key: Key | None = Field(None, validation_alias="BRAVE_API_KEY")
+    """Key for web search through Brave."""
+    web_search: Literal["ddgs", "searxng", "tavily", "brave", "none"] | None = None
+    """The web search back end. Default: SearXNG, Tavily or Brave if one is set up, else ddgs."""
+
+    scopus_url: BaseUrl = "https://api.elsevier.com/content"
+    """Base URL of Scopus."""
+    openalex_url: BaseUrl = "https://api.openalex.org"
+    """Base URL of OpenAlex."""
+    crossref_url: BaseUrl = "https://api.crossref.org"
+    """Base URL of Crossref."""
+    datacite_url: BaseUrl = "https://api.datacite.org"
+    """Base URL of DataCite."""
+    doi_url: BaseUrl = "https://doi.org"
+    """Base URL of the DOI resolver."""
+    arxiv_url: BaseUrl = "https://export.arxiv.org/api/query"
+    """URL of arXiv's query interface. PDFs are taken from `/pdf` on the same host."""
+    europepmc_url: BaseUrl = "https://www.ebi.ac.uk/europepmc/webservices/rest"
+    """Base URL of Europe PMC."""
+    pubmed_url: BaseUrl = "https://eutils.ncbi.nlm.nih.gov/entrez/eutils"
+    """Base URL of PubMed's E-utilities."""
+    semanticscholar_url: BaseUrl = "https://api.semanticscholar.org/graph/v1"
+    """Base URL of Semantic Scholar."""
+    searxng_url: BaseUrl | None = None
+    """Base URL of your SearXNG instance, which must have its JSON format switched on."""
+    tavily_url: BaseUrl = "https://api.tavily.com"
+    """Base URL of Tavily."""
+    brave_url: BaseUrl = "https://api.search.brave.com/res/v1"
+    """Base URL of Brave Search."""
+
+    proxy_bypass: Annotated[tuple[RemoteName, ...], NoDecode, BeforeValidator(_listed)] = ()
+    """Services to reach without the system's proxy, as `scopus,crossref`; `web` is every other site."""
+    rate_limits: Annotated[dict[RemoteName, PositiveFloat], NoDecode, BeforeValidator(_paired)] = {}
+    """Requests a second that replace a service's published limits, as `crossref=2,arxiv=0.2`."""
+    request_timeout: PositiveFloat = 15
+    """Seconds that a service may take to answer. A download gets eight times as long."""
+    retry_wait: PositiveFloat = 0.5
+    """Seconds before a failed request is sent again. Each further wait is twice as long."""
+    longest_wait: PositiveFloat = 30
+    """A service that asks for a wait of more seconds than this is paused instead."""
+    cache_hours: NonNegativeFloat = 24
+    """How long a service's reply is reused; 0 switches the cache off."""
+    max_download_mb: PositiveFloat = 60
+    """The largest reply, page or PDF that is read."""
 
     @classmethod
     def settings_customise_sources(

@@ -60,6 +60,8 @@ class Query:
     """None when the text holds nothing to search for."""
     from_year: int | None = None
     to_year: int | None = None
+    raw: bool = False
+    """The text is in a service's own syntax, and was not parsed."""
 
     @property
     def is_prose(self) -> bool:

@@ -23,6 +23,10 @@ class SourceOutcome(BaseModel):
     """The query exactly as this source received it."""
     detail: str = ""
     """The cause of a failure and its fix, or the part of the query that the source cannot express."""
+    partial: bool = False
+    """It answered at first and then failed, so fewer works came than were asked for."""
+    budget: str = ""
+    """What is left of a metered source's allowance."""
 
     @property
     def answered(self) -> bool:
