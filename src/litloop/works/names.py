@@ -20,6 +20,8 @@ _OTHERS = re.compile(r"(?:\b(?:et\.? ?al(?:ii)?|(?:and|&) others)\b\.?|[,;] ?oth
 _NOTE = re.compile(r"\s*\((?:\d[\d-]*X?|eds?\.?|editors?)\)|[*†‡]+|(?<=[^\W\d]{2})\d{1,2}$", re.IGNORECASE)
 _BRACED = re.compile(r"(\{(?:[^{}]|\{[^{}]*\})*\})")
 _HYPHENS = str.maketrans("‐‑‒–−，；、", "-----,;;")
+# `Li W.Wu X.`, as is left of an export that had one name a line.
+_RUN_TOGETHER = re.compile(r"([a-z],? (?:[A-Z]\.[ -]?){0,3}[A-Z]\.)(?=[A-Z][a-z]+,? )")
 _AND = r"(?:\s(?:and|AND|&)\s)"
 
 
@@ -42,6 +44,8 @@ def parse_author(text: str) -> Author:
 def parse_authors(text: str) -> tuple[Author, ...]:
     """Read a list joined by `and`, semicolons or commas. `is_cut_short` tells whether it said `et al.`"""
     text = " ".join(_OTHERS.sub(" ", text.translate(_HYPHENS).replace("\n", " ")).split())
+    if text.endswith("."):
+        text = _RUN_TOGETHER.sub(r"\1; ", text)
     if len(listed := _split(text, r"[;|]")) > 1:
         names = [name for part in listed for name in _split_at_and(re.sub(r"^(?:and|&) ", "", part))]
     else:

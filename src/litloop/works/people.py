@@ -91,6 +91,15 @@ def same_authors(a: Sequence[Author], b: Sequence[Author]) -> bool:
     return 2 * len(strangers(sample, longer[:50])) < len(sample) or not sample
 
 
+def share_names(a: Sequence[Author], b: Sequence[Author]) -> bool:
+    """Laxer than `same_authors`, for lists that were split in the wrong places: half the words are shared."""
+    words = (
+        {word for author in side[:8] for word in _words(str(author)) if len(word) > 2} for side in (a, b)
+    )
+    fewer, more = sorted(words, key=len)
+    return 2 * len(fewer & more) >= len(fewer) > 0
+
+
 def family_key(author: Author) -> str:
     """The family name as spelling variants share it: `van der Berg` and `Berg` give `berg`."""
     return "".join(_name(author.family, "").family)

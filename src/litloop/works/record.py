@@ -67,6 +67,8 @@ class Work(BaseModel):
     notices: tuple[Notice, ...] = ()
     published_doi: str | None = None
     """Of a preprint: the DOI of the version that was published since."""
+    published_as: str | None = None
+    """Of a preprint: the citekey of its published version, when the ledger holds both."""
     open_urls: tuple[str, ...] = ()
     """Where a legal open-access copy is said to be, best first."""
 

@@ -48,12 +48,16 @@ _ROLES = {
 }
 _ROLE = "|".join(f"(?P<{role}>{words})" for role, words in _ROLES.items())
 _OPENING_ROLE = re.compile(rf"\W*(?:{_ROLE})(?: (?:to|on|for|of|regarding))?\s*(?:[:\"“‘'«《]|[.-] )")
-_CLOSING_ROLE = re.compile(rf"(?:[:.?(\[]|\s[-–—]|--)\s*(?:{_ROLE})\W*$|(?P<cites>\(vol\.? \d+, pg)")
+_CLOSING_ROLE = re.compile(rf"(?:[:.?(\[]|\s[-–—]|--)\s*(?:{_ROLE})\W*$")
+# Web of Science and Embase title an erratum with the original's title and its reference.
+_REFERENCE = re.compile(
+    r"\(vol\.? \d+, (?:pg|art).*|\([^()]*(?:[a-z]|\([a-z ]+\)) \((?:19|20)\d\d\),? \(?\d.*"
+)
 _ANY_ROLE = re.compile(rf"\b(?:{_ROLE})\b")
-# What a database adds to a title: language, reference count, later notices, a retraction mark.
+_LATER_NOTICE = re.compile(r"(?<=.)\[(?:erratum (?:appears )?in|(?:re)?published|reprint|retraction in)\b.*")
+# What else a database adds to a title: language, reference count, a retraction mark.
 _ANNOTATION = re.compile(
-    r"(?<=\S)\s*\[(?:erratum (?:appears )?in|(?:re)?published|reprint|retraction in)\b.*"
-    r"|(?:(?<=[.?\]])\s*\[[^][]{1,40}\]\.?)+$|\s\[(?:[a-z]+(?:, [a-z]+)*|\d+(?: refs)?)\]\.?$"
+    r"(?:(?<=[.?\]])\s*\[[^][]{1,40}\]\.?)+$|\s\[(?:[a-z]+(?:, [a-z]+)*|\d+(?: refs)?)\]\.?$"
     r"|^(?:retracted(?: article)?|withdrawn)\s*:|\(retracted article\b.*|\((?:review|author's transl)\)"
 )
 _SPELLING = re.compile(r"(?<=[a-z]{2})s$|[ao](?=e)|(?<=o)u|(?<=l)l")
@@ -77,10 +81,7 @@ def read_title(text: str) -> Title:
     text = fold(plain_text(text[:1000]))
     if not text.isascii():
         text = text.translate(_GREEK).replace("’", "'")
-    marked = _OPENING_ROLE.match(text) or _CLOSING_ROLE.search(text)
-    role = (marked.lastgroup or "").replace("cites", "correction") if marked else ""
-    if "[" in text or "(" in text or text.startswith(("retracted", "withdrawn")):
-        text = _ANNOTATION.sub("", text)
+    role, text = _role(text)
     parts = [words for part in _SUBTITLE.split(text) if (words := _words(part))]
     words = tuple(word for part in parts for word in part)
     return Title(words, "".join(words), tuple(map("".join, parts)), role)
@@ -113,9 +114,29 @@ def same_title(a: str, b: str) -> bool:
     return compare_titles(a, b) >= Likeness.SHORTENED
 
 
+def only_words_added(a: str, b: str) -> bool:
+    """Whether the titles differ by added or misspelt words, and by none that replaces another."""
+    changes = _changes(read_title(a).words, read_title(b).words)
+    return all(fuzz.ratio("".join(old), "".join(new)) >= 80 for old, new in changes if old and new)
+
+
 def title_similarity(a: str, b: str) -> float:
     """From 0 to 1, for choosing the closest of several titles."""
     return fuzz.ratio(read_title(a).key, read_title(b).key) / 100
+
+
+def _role(text: str) -> tuple[str, str]:
+    """What the title says that it is to another work, and the title without that and without annotations."""
+    role = ""
+    if "[" in text or "(" in text or text.startswith(("retracted", "withdrawn")):
+        text = _LATER_NOTICE.sub("", text)
+        text, cites = _REFERENCE.subn("", text)
+        role = "correction" if cites else ""
+        if not _CLOSING_ROLE.search(text):
+            text = _ANNOTATION.sub("", text)
+    if marked := _OPENING_ROLE.match(text) or _CLOSING_ROLE.search(text, max(len(text) - 50, 0)):
+        return marked.lastgroup or role, text[: marked.start()] + text[marked.end() :] or text
+    return role, text
 
 
 def _words(text: str) -> list[str]:

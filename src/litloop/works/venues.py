@@ -11,11 +11,14 @@ _FILLER = word_set(
 _MEETING = word_set(
     "acm advances conf conference cvf ieee int international intl meeting symp symposium workshop"
 )
+_GENERIC = _MEETING | {"j", "journal"}
 _ORDINAL = re.compile(
     r"\d+(?:st|nd|rd|th)?|(?:fir|seco|thi|four|fif|six|seven|eigh|nin|ten|elev|twel|twent)\w*(?:st|nd|rd|th|ty)"
 )
 _ASIDE = re.compile(r"\(([^()]*)\)|\[[^][]*\]")
-_SUBTITLE = re.compile(r"\s*[:=/]\s+|\s+[-–—]+\s+")
+_SUBTITLE = re.compile(r"\s*[:;=/]\s+|\.\s?Conference\b|\s+[-–—]+\s+")
+# What a spreadsheet makes of pages 1-15.
+_DATE = re.compile(r"\d\d?-[A-Z][a-z]{2}|[A-Z][a-z]{2}-\d\d")
 _PAGES = re.compile(r"([a-z]*)0*(\d+)[a-z]?(?:\s*[-‐‑‒–—−~]+\s*[a-z]*0*(\d+))?")
 
 
@@ -26,10 +29,20 @@ def same_venue(a: str, b: str) -> bool:
     return any(_abbreviates(x, y) or _abbreviates(y, x) for x in _names(a) for y in _names(b))
 
 
+def alike_venues(a: str, b: str) -> bool:
+    """Laxer than `same_venue`: most words of the shorter name are in the longer, as in two names of a meeting."""
+    if same_venue(a, b):
+        return True
+    short, long = sorted(([w for w in _words(name[:300]) if w not in _GENERIC] for name in (a, b)), key=len)
+    found = sum(any(_shortens(word, other) for other in long if len(other) > 1) for word in short)
+    return found > max(0.7 * len(short), 1)
+
+
+@lru_cache(maxsize=4096)
 def page_range(pages: str) -> tuple[int, int | None] | None:
     """First and last page; `1123-9` ends on 1129, and `e45` or `S45` starts on 45."""
     found = _PAGES.search(pages.lower()[:60])
-    if not found:
+    if not found or _DATE.fullmatch(pages):
         return None
     first, last = found[2], found[3]
     return int(first), int(first[: max(len(first) - len(last), 0)] + last) if last else None
@@ -47,7 +60,9 @@ def _names(venue: str) -> frozenset[tuple[str, ...]]:
     bare = _ASIDE.sub(" ", venue[:300])
     acronyms = [aside for aside in _ASIDE.findall(venue) if re.fullmatch(r"[A-Z]\w*[A-Z][\W\d]*", aside)]
     names = {_words(name) for name in (bare, _SUBTITLE.split(bare)[0], *acronyms)}
-    names |= {tuple(word for word in name if word not in _MEETING) for name in names if _MEETING & set(name)}
+    topics = {tuple(word for word in name if word not in _MEETING) for name in names}
+    # The journal Stroke is not the International Stroke Conference.
+    names |= {topic for topic in topics if len(topic) > 1 or "".join(topic).upper() in venue}
     return frozenset(name for name in names if name)
 
 
