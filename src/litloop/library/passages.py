@@ -69,16 +69,11 @@ def keyword_scores(query: str, texts: Sequence[str]) -> list[float]:
     scores = [0.0] * len(texts)
     for term in keywords(query):
         holders = [index for index, count in enumerate(counts) if term in count]
-        weight = rarity(len(holders), len(texts))
+        weight = math.log(1 + (len(texts) - len(holders) + 0.5) / (len(holders) + 0.5))
         for index in holders:
             damping = _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * lengths[index] / average)
             scores[index] += weight * counts[index][term] / (counts[index][term] + damping)
     return scores
-
-
-def rarity(holders: int, among: int) -> float:
-    """BM25's inverse document frequency."""
-    return math.log(1 + (max(among - holders, 0) + 0.5) / (holders + 0.5))
 
 
 @lru_cache(maxsize=4096)

@@ -1,21 +1,47 @@
-"""Searching the library."""
+"""Searching the library: keywords find candidates, and a small embedding model refines their order."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 
 from tantivy import Searcher
 
 from litloop.library.hits import Hit, SearchResult
-from litloop.library.index import Finder, IndexStore
-from litloop.library.passages import best_passages, split_passages
+from litloop.library.index import Candidate, Finder, IndexStore, summary
+from litloop.library.meaning import Meaning
+from litloop.library.passages import best_passages, keyword_scores, split_passages
+from litloop.library.ranking import closest, fuse, relative
+from litloop.library.relevance import coverage, importance, is_relevant
+from litloop.library.remarks import notes_on
+from litloop.library.terms import keywords
 from litloop.project.ledger.searches import SourceOutcome
 from litloop.project.project import Project
 from litloop.sources.query import Query, parse
+from litloop.works.record import Work
+from litloop.works.text import Passage, Text
+
+_REFINED = 40
+"""How many works the model reads for one query. More cost time and gain next to nothing."""
+_PASSAGES = 3
+_PASSAGES_COMPARED = 6
+_WORKS_WITH_COMPARED_PASSAGES = 10
+
+
+@dataclass(frozen=True)
+class _Ranked:
+    work_id: int
+    work: Work
+    score: float
+    closeness: float | None
 
 
 class LibrarySearch:
+    """Keep one for many searches: it holds the open index and the loaded model."""
+
     def __init__(self, project: Project) -> None:
         self._project = project
         self._index = IndexStore(project)
+        self._meaning = Meaning(project)
 
     def is_empty(self) -> bool:
         return not self._project.ledger.changes.any_searchable()
@@ -23,22 +49,117 @@ class LibrarySearch:
     def search(
         self, query: str, *, count: int = 10, from_year: int | None = None, to_year: int | None = None
     ) -> SearchResult:
+        """The best works, each with its best passages. Any text is a valid query."""
         if self.is_empty():
-            return SearchResult(query, [], {"library": SourceOutcome(status="empty", total=0, sent=query)})
+            return _result(query, [], 0, ["The library is empty. Put papers into it with `litloop add`."])
         return self._index.read(partial(self._search, parse(query).between(from_year, to_year), count))
 
     def rank(self, query: str, hits: list[Hit]) -> list[Hit]:
-        return hits
+        """Order hits that came from services, and give them passages. The order they came in counts too."""
+        parsed = parse(query)
+        wanted, weights = parsed.wanted, {term: importance(term) for term in keywords(parsed.wanted)}
+        texts = [
+            [
+                summary(hit.work),
+                *(_in_context(hit.work, p) for p in hit.passages[:1] if p.extent == "full_text"),
+            ]
+            for hit in hits
+        ]
+        matching = relative(keyword_scores(wanted, [" ".join(group) for group in texts]))
+        lexical = [score + 10 / (10 + place) for place, score in enumerate(matching)]
+        scores, closeness = self._refined(wanted, lexical, texts[: 2 * _REFINED])
+        ranked = [
+            replace(
+                hit,
+                passages=hit.passages or tuple(_from_abstract(wanted, hit.work)),
+                score=score,
+                relevant=_relevant(parsed, weights, group, close),
+            )
+            for hit, group, score, close in zip(hits, texts, scores, closeness, strict=True)
+        ]
+        return sorted(ranked, key=lambda hit: -hit.score)
 
     def _search(self, query: Query, count: int, searcher: Searcher) -> SearchResult:
-        finder, ledger, hits = Finder(searcher, query), self._project.ledger, []
-        for found in finder.candidates(count):
-            work = ledger.works.by_id(found.work_id)
-            passages = [
-                p for text in ledger.texts.of(work.citekey) for p in split_passages(work.citekey, text)
+        finder = Finder(searcher, query)
+        weights = {term: importance(term, *counts) for term, counts in finder.frequencies().items()}
+        hits = []
+        for place, found in enumerate(self._ranked(query, finder, count)):
+            passages = self._passages(query, finder, found, compare=place < _WORKS_WITH_COMPARED_PASSAGES)
+            texts = [
+                f"{summary(found.work)} {' '.join(map(str, found.work.authors))}",
+                *(_in_context(found.work, passage) for passage in passages),
             ]
-            hits.append(Hit(work, tuple(best_passages(query.wanted, passages, 3)), found.score))
-        outcome = SourceOutcome(
-            status="ok" if hits else "empty", total=finder.total(), fetched=len(hits), sent=query.text
-        )
-        return SearchResult(query.text, hits, {"library": outcome})
+            hits.append(
+                Hit(found.work, passages, found.score, _relevant(query, weights, texts, found.closeness))
+            )
+        return _result(query.text, hits, finder.total(), notes_on(query, hits, finder.count_in_script))
+
+    def _ranked(self, query: Query, finder: Finder, count: int) -> list[_Ranked]:
+        candidates = finder.candidates(max(count, _REFINED))
+        # Another process may have removed a work since the index was brought up to date.
+        works = {
+            id_: work
+            for id_, work, _ in self._project.ledger.changes.searchable([c.work_id for c in candidates])
+        }
+        candidates = [candidate for candidate in candidates if candidate.work_id in works]
+        texts = [_matched_texts(finder, found, works[found.work_id]) for found in candidates[:_REFINED]]
+        scores, closeness = self._refined(query.wanted, [found.score for found in candidates], texts)
+        ranked = [
+            _Ranked(found.work_id, works[found.work_id], score, close)
+            for found, score, close in zip(candidates, scores, closeness, strict=True)
+        ]
+        return sorted(ranked, key=lambda found: -found.score)[: max(count, 0)]
+
+    def _refined(
+        self, wanted: str, scores: Sequence[float], texts: Sequence[Sequence[str]]
+    ) -> tuple[list[float], list[float | None]]:
+        """Fused scores and closeness. `texts` cover the first items; the others are taken to be no closer."""
+        closeness = closest(self._meaning, wanted, texts)
+        unread = len(scores) - len(closeness)
+        least = min((value for value in closeness if value is not None), default=None)
+        return fuse(scores, closeness + [least] * unread), closeness + [None] * unread
+
+    def _passages(
+        self, query: Query, finder: Finder, found: _Ranked, *, compare: bool
+    ) -> tuple[Passage, ...]:
+        """From the full text first, since those have pages."""
+        scored = finder.passages(found.work_id, _PASSAGES_COMPARED)
+        passages = [passage.model_copy(update={"citekey": found.work.citekey}) for _, passage in scored]
+        if compare and len(passages) > 1:
+            closeness = self._meaning.closeness(query.wanted, [_in_context(found.work, p) for p in passages])
+            scores = fuse([score for score, _ in scored], closeness)
+            passages = [passages[index] for index in sorted(range(len(scores)), key=lambda i: -scores[i])]
+        passages += _from_abstract(query.wanted, found.work)
+        return tuple(passages[:_PASSAGES] or self._opening(found))
+
+    def _opening(self, found: _Ranked) -> list[Passage]:
+        """For a work that was found by its title or authors alone."""
+        texts = self._project.ledger.texts.full_texts(found.work_id)
+        return split_passages(found.work.citekey, texts[0])[:1] if texts else []
+
+
+def _in_context(work: Work, passage: Passage) -> str:
+    """A passage seldom repeats what its paper is about."""
+    return f"{work.title} {passage.text}"
+
+
+def _matched_texts(finder: Finder, candidate: Candidate, work: Work) -> list[str]:
+    passages = (finder.passage(address) for _, address in candidate.matches[:2])
+    return [_in_context(work, passage) if passage else summary(work) for passage in passages]
+
+
+def _from_abstract(wanted: str, work: Work) -> list[Passage]:
+    passages = split_passages(work.citekey, Text(pages=(work.abstract,), extent="abstract"))
+    return best_passages(wanted, passages, _PASSAGES) or passages[:1]
+
+
+def _relevant(query: Query, weights: dict[str, float], texts: Sequence[str], closeness: float | None) -> bool:
+    # Whoever writes phrases and operators has said what is relevant.
+    if not query.is_prose:
+        return True
+    return is_relevant(max(coverage(weights, text) for text in texts), closeness)
+
+
+def _result(query: str, hits: list[Hit], total: int, notes: list[str]) -> SearchResult:
+    outcome = SourceOutcome(status="ok" if hits else "empty", total=total, fetched=len(hits), sent=query)
+    return SearchResult(query, hits, {"library": outcome}, notes)

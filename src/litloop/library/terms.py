@@ -11,6 +11,7 @@ from litloop.works.script import CJK, fold
 _UNSPACED = f"{CJK}\uac00-\ud7af"
 _RUN = re.compile(f"[{_UNSPACED}]+(?:\\s+[{_UNSPACED}]+)*")
 _IDEOGRAPH = re.compile(f"[{_UNSPACED}]")
+_BEFORE_NUMBER = re.compile(r"[0-9](?<=[^\W\d].)")
 _GREEK = {"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "ε": "epsilon", "κ": "kappa", "ω": "omega"}
 _GREEK_LETTER = re.compile(f"[{''.join(_GREEK)}]")
 
@@ -36,8 +37,11 @@ def analyzer() -> TextAnalyzer:
 
 
 def prepare(text: str) -> str:
-    """Folded, and with scripts that have no spaces cut into single characters and overlapping pairs."""
-    text = fold(text)
+    """Folded, and with scripts that have no spaces cut into single characters and overlapping pairs.
+
+    A number is parted from the letters before it, so that `IL6`, `IL-6` and `IL 6` are the same.
+    """
+    text = _BEFORE_NUMBER.sub(r" \g<0>", fold(text))
     if text.isascii():
         return text
     text = _GREEK_LETTER.sub(lambda letter: _GREEK[letter[0]], text.encode(errors="replace").decode())

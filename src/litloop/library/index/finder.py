@@ -7,8 +7,7 @@ from tantivy import DocAddress, Query, Searcher
 
 from litloop.library.index import conditions
 from litloop.library.index.conditions import all_of, any_of, in_sequence, unscored, without
-from litloop.library.index.schema import IN_CJK, PASSAGE, RECORD, WITH_FULL_TEXT, of_works, tagged
-from litloop.library.passages import rarity
+from litloop.library.index.schema import PASSAGE, RECORD, WITH_FULL_TEXT, of_works, tagged
 from litloop.library.terms import keywords, neighbours
 from litloop.sources import query as language
 from litloop.works.text import Passage
@@ -86,14 +85,13 @@ class Finder:
         stored = self._searcher.doc(address).get_first("stored")
         return Passage.model_validate_json(stored) if stored else None
 
-    def rarities(self) -> dict[str, float]:
-        """How much finding each keyword says."""
+    def frequencies(self) -> dict[str, tuple[int, int]]:
+        """For each keyword, how many entries hold it, and among how many."""
         among = self._searcher.num_docs
-        return {term: rarity(self._searcher.doc_freq("text", term), among) for term in self._keywords}
+        return {term: (min(self._searcher.doc_freq("text", term), among), among) for term in self._keywords}
 
-    def share_in_cjk(self) -> float:
-        """The share of the library's works that are written in Chinese or Japanese."""
-        return self._count(tagged(IN_CJK)) / max(1, self._count(tagged(RECORD)))
+    def count_in_script(self, script: str) -> int:
+        return self._count(tagged(script))
 
     def _any_keyword(self, name: str) -> Query:
         starts = (conditions.starting_with(name, word) for word in self._prefixes)

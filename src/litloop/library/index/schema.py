@@ -7,17 +7,17 @@ from collections.abc import Iterator, Sequence
 
 from tantivy import Document, Query, Schema, SchemaBuilder
 
+from litloop.library.remarks import script_of
 from litloop.library.terms import prepare
 from litloop.works.record import Work
-from litloop.works.script import mostly_cjk
 from litloop.works.text import Passage
 
-VERSION = 1
+VERSION = 3
 """Raise it when the fields, the terms or the cutting of passages change."""
 TOKENIZER = "terms"
 
 RECORD, PASSAGE, BOOKMARK = "record", "passage", "bookmark"
-WITH_FULL_TEXT, UNDATED, IN_CJK = "full_text", "undated", "cjk"
+WITH_FULL_TEXT, UNDATED = "full_text", "undated"
 
 
 def _schema() -> Schema:
@@ -56,8 +56,7 @@ def entries(work_id: int, work: Work, passages: Sequence[Passage]) -> Iterator[D
     record.add_text("title", prepare(work.title))
     for person in work.authors or work.editors:
         record.add_text("author", prepare(f"{person.given} {person.family}"))
-    if mostly_cjk(f"{work.title} {work.abstract[:200]} {passages[0].text if passages else ''}"):
-        record.add_text("tag", IN_CJK)
+    record.add_text("tag", script_of(f"{work.title} {passages[0].text if passages else work.abstract[:100]}"))
     texts = [prepare(passage.text) for passage in passages]
     if passages:
         record.add_text("tag", WITH_FULL_TEXT)

@@ -12,7 +12,7 @@ _SPACES = re.compile("[\t\xa0\u2000-\u200a\u2028\u2029\u202f\u205f]")
 _VARIANTS = re.compile("[\ufb00-\ufb06\u2f00-\u2fd5\uf900-\ufaff\U0001d400-\U0001d7ff]")
 # TeX sets an accent as a character of its own, before the letter.
 _MARKS = {"¨": "\u0308", "´": "\u0301", "ˇ": "\u030c", "˘": "\u0306", "˚": "\u030a", "˜": "\u0303"}
-_LOOSE_ACCENT = re.compile(f"([{''.join(_MARKS)}])([aeiouAEIOUıcszrngCSZ])")
+_LOOSE_ACCENT = re.compile(f"(?: (?=. [a-zı]))?([{''.join(_MARKS)}]) ?([aeiouAEIOUıcszrngCSZ])")
 
 
 def clean(text: str) -> str:
@@ -25,7 +25,7 @@ def clean(text: str) -> str:
 
 def attach_accents(text: str) -> str:
     """`M¨uller` as `Müller`."""
-    return _LOOSE_ACCENT.sub(_composed, text)
+    return text if text.isascii() else _LOOSE_ACCENT.sub(_composed, text)
 
 
 def _composed(found: re.Match[str]) -> str:

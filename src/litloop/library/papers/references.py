@@ -14,8 +14,8 @@ _HEADING = re.compile(
 _NEXT_SECTION = re.compile(
     rf"{_SECTION_NUMBER}(?=[A-Z附致])(?i:appendi(?:x|ces)|annex\b|supplementa\w+ (?:mat|inf|fig|tab|meth|data|note)"
     r"|supporting information|acknowledge?ments?\b|(?:online )?methods$|materials and methods$|(?:author|competing|conflicts? of) "
-    r"(?:contributions?|biograph|information|interests?)|figure (?:legends|captions)|tables$|figures$|chapter \d"
-    r"|extended data|publisher.s note|how to cite|附 ?录|致 ?谢)"
+    r"(?:contributions?|biograph|information|interests?)|figure (?:legends|captions)|tables$|figures$|chapter \d+(?![\d,]|\.$)"
+    r"|extended data|publisher.s note|how to cite|cite this article|附 ?录|致 ?谢)"
 )
 _CAPTION = re.compile(r"(?:Fig(?:ure|\.)|FIG(?:URE|\.)|Table|TABLE|图|表) ?[A-Z]?\d+\b")
 _YEAR = re.compile(r"(?<!\d)(?:1[89]|20)\d\d(?!\d)")
@@ -29,6 +29,7 @@ _OPENS_WITH_AUTHOR = re.compile(
     r"(?:[A-Z]\.[ -]?)+[A-Z]|(?:[a-z]+ ){0,2}[^\W\d][\w'’-]+,? [A-Z]{1,3}\b[.,: ]"
 )
 _LOOK_AHEAD = 12
+_FLOAT_LINES = 120
 
 
 def find_references(lines: Sequence[str], sizes: Sequence[float]) -> tuple[list[int], list[int]]:
@@ -79,30 +80,37 @@ def _headed_list(lines: Sequence[str], sizes: Sequence[float], start: int) -> li
     size = median(sizes[start : start + 3])
     found: list[int] = []
     pending: list[int] = []
-    in_float = False
-    for index in range(start, len(lines)):
+    index: int | None = start
+    while index is not None and index < len(lines) and len(pending) <= _LOOK_AHEAD:
         line = lines[index]
-        if in_float:
-            if _NEXT_SECTION.match(line) or index - (found or [start])[-1] > 150:
-                break
-            in_float = not (
-                abs(sizes[index] - size) < 0.2 and _opens_entry(line) and _entries_follow(lines, index)
-            )
-            if in_float:
-                continue
         larger = sizes[index] > 1.12 * size and len(line) > 3 and not _CITATION.search(line)
-        if _CAPTION.match(line):
-            found, pending, in_float = found + pending, [], True
-        elif found and (larger or (_NEXT_SECTION.match(line) and not _YEAR.search(line))):
-            return found + pending
-        elif _CITATION.search(line) or (_YEAR.search(line) and (len(pending) < 4 or _NUMBERED.match(line))):
-            found += [*pending, index]
-            pending = []
-        elif len(pending) < _LOOK_AHEAD:
-            pending.append(index)
-        else:
-            break
+        if _CAPTION.match(line) or (larger and found) or _NEXT_SECTION.match(line):
+            found, pending = found + pending, []
+            # Figures and tables can stand in the middle of the list. What looks like a heading may not be one.
+            reach = _FLOAT_LINES if _CAPTION.match(line) or not _NEXT_SECTION.match(line) else 3
+            resumed = _resumption(lines, sizes, range(index + 1, min(index + reach, len(lines))), size)
+            if resumed is not None and reach < _FLOAT_LINES:
+                found += range(index, resumed)
+            index = resumed
+            continue
+        pending.append(index)
+        if _CITATION.search(line) or (_YEAR.search(line) and (len(pending) < 5 or _NUMBERED.match(line))):
+            found, pending = found + pending, []
+        index += 1
     return found + _rest_of_entry(lines, found[-1], pending) if found else []
+
+
+def _resumption(lines: Sequence[str], sizes: Sequence[float], within: range, size: float) -> int | None:
+    """The first line from which citations in the list's own type come thick again."""
+    for index in within:
+        if _NEXT_SECTION.match(lines[index]) or is_heading(lines[index]):
+            break
+        if abs(sizes[index] - size) < 0.2 and (_NUMBERED.match(lines[index]) or _opens_entry(lines[index])):
+            ahead = lines[index : index + _LOOK_AHEAD]
+            cited = [bool(_CITATION.search(line)) for line in ahead]
+            if any(cited[:2]) and sum(cited) >= 0.4 * len(ahead) and any(map(_YEAR.search, ahead[:5])):
+                return index
+    return None
 
 
 def _rest_of_entry(lines: Sequence[str], last: int, following: Sequence[int]) -> list[int]:
@@ -130,7 +138,7 @@ def _numbered_list(lines: Sequence[str], sizes: Sequence[float], start: int) -> 
     ending = next((i for i in range(last, min(last + 6, len(lines))) if _YEAR.search(lines[i])), last)
     texts = [" ".join(lines[a:b]) for a, b in zip(starts, [*starts[1:], ending + 1], strict=True)]
     cited = sum(bool(_YEAR.search(text)) and _opens_entry(text) for text in texts)
-    if len(starts) < 3 or cited < 0.7 * len(starts):
+    if len(starts) < (2 if lines[start].startswith("[1]") else 3) or cited < 0.7 * len(starts):
         return []
     after = [i for i in range(ending + 1, min(ending + 5, len(lines))) if sizes[i] <= 1.05 * sizes[last]]
     return [*range(start, ending + 1), *_rest_of_entry(lines, ending, after if ending + 1 in after else [])]

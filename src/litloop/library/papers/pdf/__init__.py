@@ -37,7 +37,7 @@ def assemble(data: bytes, origin: str) -> Paper:
         doi=front.doi(),
         arxiv=front.arxiv(),
     )
-    text = Text(pages=tuple(setter.page(page) for page in body), paged=True, origin=origin)
+    text = Text(pages=tuple(setter.pages(body)), paged=True, origin=origin)
     return Paper(work, text, references)
 
 

@@ -50,19 +50,17 @@ def _byline(lines: list[Line]) -> str:
     text = lines[start].text
     for line in (line for line in lines[start + 1 :] if line.sized_like(lines[start].size)):
         # A name can be broken over two lines.
-        if not (longer := next(filter(_names, (f"{text}, {line.text}", f"{text} {line.text}")), None)):
-            text = f"{text} {line.text}" if _names(f"{text} {line.text}") else text
+        longer = next(filter(_names, (f"{text}, {line.text}", f"{text} {line.text}")), None)
+        if longer is None or _names(_AND.split(text)[-1] if _AND.search(text) else ""):
             break
         text = longer
-        if _AND.search(line.text) and not line.text.endswith(("and", "&")):
-            break
     return text
 
 
 def _names(text: str) -> list[str]:
     """The names in `text` if it holds nothing else."""
     text = re.sub(f"(?<=[{CJK}]{{2}}) (?=[{CJK}]{{2}})", ",", text)
-    pieces = [piece.strip(" ()") for piece in _BETWEEN.split(text)]
+    pieces = [piece.strip(" ()'’") for piece in _BETWEEN.split(text)]
     names = [piece for piece in pieces if any(map(str.isalpha, piece)) and not _DEGREE.fullmatch(piece)]
     return names if all(map(_is_name, names)) else []
 

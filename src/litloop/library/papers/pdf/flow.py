@@ -1,9 +1,10 @@
 """From lines of print to paragraphs of prose."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
-from itertools import groupby
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from litloop.library.papers.pdf.lines import Line, Page
 from litloop.works.script import CJK
@@ -28,9 +29,12 @@ class Typesetter:
         self._words = set(_WORD.findall(re.sub(r"-\n\w+", "0", text).replace("\n", " ")))
         self._prefixes = {word.split("-")[0] for word in self._words if "-" in word}
 
-    def page(self, page: Page) -> str:
-        """The page's text, one paragraph to a line."""
-        return "\n".join(self.join(lines) for lines in self.paragraphs(self._asides_moved(page.lines)))
+    def pages(self, pages: Sequence[Page]) -> Iterator[str]:
+        """The text of each page, one paragraph to a line."""
+        unfinished = False
+        for page in pages:
+            paragraphs, unfinished = self._asides_moved(self.paragraphs(page.lines), unfinished)
+            yield "\n".join(map(self.join, paragraphs))
 
     def paragraphs(self, lines: Sequence[Line]) -> list[list[Line]]:
         found: list[list[Line]] = []
@@ -68,38 +72,35 @@ class Typesetter:
             len(head) > 2 and len(tail) > 1 and head in self._prefixes | {"self"} and tail in self._words
         )
 
-    def _asides_moved(self, lines: list[Line]) -> list[Line]:
+    def _asides_moved(self, paragraphs: list[list[Line]], unfinished: bool) -> tuple[list[list[Line]], bool]:
         """Footnotes, captions and tables, moved out of any sentence that they interrupt.
 
-        They go to the nearest end of a sentence on their own page, so the prose runs on across
-        columns and pages while every line keeps its page number.
+        They go to the nearest break on their own page, so the prose runs on across columns and pages
+        while every line keeps its page number. `unfinished` says whether the page before ended in the
+        middle of a sentence, and the same is returned for this one.
         """
-        runs = [(aside, list(run)) for aside, run in self._runs(lines)]
-        prose = [line for aside, run in runs if not aside for line in run]
-        stops = [index for index, line in enumerate(prose, 1) if _ENDS_SENTENCE.search(line.text)]
-        if not stops:
-            return lines
-        asides: dict[int, list[Line]] = {}
-        place = 0
-        for aside, run in runs:
-            if not aside:
-                place += len(run)
+        prose: list[Line] = []
+        asides: list[tuple[int, list[Line]]] = []
+        breaks = [] if unfinished else [0]
+        for paragraph in paragraphs:
+            if self._is_aside(paragraph):
+                asides.append((len(prose), paragraph))
                 continue
-            before = [stop for stop in stops if stop <= place]
-            settled = place == 0 and not prose[0].text[0].islower()
-            asides.setdefault(0 if settled else before[-1] if before else stops[0], []).extend(run)
-        moved = asides.get(0, [])
-        for index, line in enumerate(prose, 1):
-            moved += [line, *asides.get(index, ())]
-        return moved
-
-    def _runs(self, lines: list[Line]) -> list[tuple[bool, list[Line]]]:
-        flagged = [
-            (self._is_aside(paragraph), line) for paragraph in self.paragraphs(lines) for line in paragraph
-        ]
-        return [
-            (aside, [line for _, line in run]) for aside, run in groupby(flagged, key=lambda pair: pair[0])
-        ]
+            prose += paragraph
+            last = paragraph[-1]
+            heading = len(paragraph) == 1 and not last.text[0].islower() and last.width < 14 * last.size
+            unfinished = not (
+                heading or last.size > 1.06 * self.body_size or _ENDS_SENTENCE.search(last.text)
+            )
+            breaks += [] if unfinished else [len(prose)]
+        breaks = breaks or [index for index, line in enumerate(prose, 1) if _ENDS_SENTENCE.search(line.text)]
+        placed: dict[int, list[list[Line]]] = defaultdict(list)
+        for place, aside in asides:
+            placed[breaks[max(bisect_right(breaks, place) - 1, 0)] if breaks else place].append(aside)
+        moved: list[list[Line]] = []
+        for start, end in pairwise([0, *sorted(placed), len(prose)]):
+            moved += self.paragraphs(prose[start:end]) + placed.pop(end, [])
+        return moved, unfinished
 
     def _is_aside(self, paragraph: list[Line]) -> bool:
         small = max(line.size for line in paragraph) < 0.94 * self.body_size

@@ -64,7 +64,8 @@ def _repeated(pages: list[Page]) -> set[Line]:
         # Whatever has text between itself and the edge is text too, such as a table's repeated header.
         inner = None
         for line in edge:
-            if recurs(line, number) and (inner is None or abs(inner.y - line.y) <= _SAME_HEIGHT):
+            outermost = inner is None or abs(inner.y - line.y) <= _SAME_HEIGHT
+            if (outermost or _PAGE_NUMBER.fullmatch(line.text)) and recurs(line, number):
                 found.add(line)
             elif not _PAGE_NUMBER.fullmatch(line.text):
                 inner = inner or line
