@@ -4,16 +4,23 @@ import asyncio
 import copy
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self, get_args
 
 from litloop.errors import InputError
-from litloop.library.federation import Answers, ask_services, fuse, store_answers
-from litloop.library.hits import SearchResult
+from litloop.library.enriching import Enriched, enrich_dois
+from litloop.library.federation import Answers, ask_services, fuse, store_answers, with_passage
+from litloop.library.fetching import Fetched, fetch_text, read_url
+from litloop.library.hits import Hit, SearchResult
+from litloop.library.lookups import Lookups, in_ledger, local_result, read_reference
 from litloop.library.search import LibrarySearch
-from litloop.project.ledger.searches import Search
+from litloop.library.tracing import trace_citations
+from litloop.project.ledger.searches import Search, SourceOutcome
 from litloop.project.project import Project
 from litloop.project.settings import ServiceName, Settings
 from litloop.sources.query import Query, parse
+from litloop.sources.results import MAX_WORKS, Direction, Page, SourceError, WebSearch
+from litloop.works.identifiers import parse_doi
 
 if TYPE_CHECKING:
     from litloop.sources.services import Services
@@ -21,8 +28,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 SOURCES: tuple[str, ...] = ("library", *get_args(ServiceName))
-MAX_WORKS = 10_000
-"""The most that one query or trace returns. Few services page further."""
+_DOWNLOADS_AT_ONCE = 4
 
 
 def default_services(settings: Settings) -> list[str]:
@@ -103,7 +109,10 @@ class Discovery:
         if not texts or not all(text.strip() for text in texts):
             raise InputError("A query is empty. Give some words to search for.")
         sources, raw, notes = self._route(raw)
-        parsed = [(Query(text, None, raw=True) if raw else parse(text)).between(from_year, to_year) for text in texts]
+        parsed = [
+            (Query(text, None, raw=True) if raw else parse(text)).between(from_year, to_year)
+            for text in texts
+        ]
         answers = await asyncio.gather(*(self._ask(query, sources, count) for query in parsed))
         results = []
         for query, answer in zip(parsed, answers, strict=True):
@@ -112,6 +121,103 @@ class Discovery:
             self._log(result, raw=raw, count=count, from_year=from_year, to_year=to_year, against=against)
             results.append(result)
         return results
+
+    async def trace(
+        self,
+        identifier: str,
+        direction: Direction,
+        *,
+        from_year: int | None = None,
+        to_year: int | None = None,
+        limit: int = 25,
+    ) -> SearchResult:
+        """The works that cite a work (`cited_by`), or that it cites (`references`)."""
+        services = self._outside("Tracing citations")
+        _check_bounds(limit, from_year, to_year)
+        if direction not in get_args(Direction):
+            raise InputError(f"{direction!r} is not a direction. Use cited_by or references.")
+        work = in_ledger(self._project, identifier) or read_reference(identifier)
+        if not (work.doi or work.arxiv or work.pmid or work.openalex or work.scopus):
+            work = await Lookups(self._project, services).identified(work)
+        years = Query(identifier, None, from_year, to_year)
+        answers = await trace_citations(services, self._named, work, direction, years, limit)
+        hits = fuse(self._project, [], store_answers(self._project, answers))
+        result = SearchResult(identifier, hits, answers.outcomes, answers.notes)
+        return self._log(result, kind=direction, count=limit, from_year=from_year, to_year=to_year)
+
+    async def lookup(self, reference: str) -> SearchResult:
+        """The work that a citekey, DOI, arXiv id, URL or title names.
+
+        Without a hit, the first note says why; if the result has not `ran`, that was an outage.
+        """
+        return (await self.lookup_all([reference]))[0]
+
+    async def lookup_all(self, references: Sequence[str]) -> list[SearchResult]:
+        """As `lookup`, with the DOIs and arXiv ids asked in batches."""
+        known = {text: in_ledger(self._project, text) for text in references}
+        results = {text: local_result(text, work) for text, work in known.items() if work}
+        # A stored DOI is asked about again, since the work may have been retracted since.
+        if asked := [text for text in known if not known[text] or (self.online and parse_doi(text))]:
+            services = self._outside(f"{asked[0]} is not in the library, and looking it up")
+            found = await Lookups(self._project, services).all(asked)
+            results |= {result.query: result for result in found if result.hits or not known[result.query]}
+        with self._project.ledger.transaction():
+            return [self._log(results[text], kind="lookup") for text in references]
+
+    async def enrich(self, dois: Sequence[str], *, abstracts: bool = False) -> Enriched:
+        """OpenAlex's records of many DOIs. Text that holds no DOI counts as not found."""
+        services = self._outside("Enriching DOIs")
+        bare = list(dict.fromkeys(filter(None, map(parse_doi, dois))))
+        if not bare:
+            raise InputError("None of that is a DOI. A DOI looks like 10.7554/elife.01567.")
+        enriched = await enrich_dois(self._project, services, bare, abstracts=abstracts)
+        self._log(SearchResult(" ".join(bare), [*map(Hit, enriched.works)], enriched.sources), kind="lookup")
+        return replace(enriched, not_found=[*enriched.not_found, *(d for d in dois if not parse_doi(d))])
+
+    async def fetch(self, citekeys: Sequence[str]) -> list[Fetched]:
+        """Store the open-access full text of each work that has one."""
+        services = self._outside("Fetching full texts")
+        works = {work.citekey: work for work in map(self._project.ledger.works.require, citekeys)}
+        places = asyncio.Semaphore(_DOWNLOADS_AT_ONCE)
+
+        async def one(citekey: str) -> Fetched:
+            async with places:
+                fetched = await fetch_text(self._project, services, works[citekey])
+            self._log(SearchResult(citekey, [], {"web": fetched.logged}), kind="fetch")
+            return fetched
+
+        return await asyncio.gather(*map(one, works))
+
+    async def web_search(self, query: str, count: int = 8) -> WebSearch:
+        """Pages about a query. They are leads, and never become works."""
+        engine = self._outside("Searching the web").web
+        if engine is None:
+            raise InputError("Web search is switched off. Undo that with `litloop config unset web_search`.")
+        if not query.strip() or count < 1:
+            raise InputError("Give some words to search for, and ask for at least one result.")
+        found = await engine.search(query, count)
+        urls = [result.url for result in found.results]
+        self._log(SearchResult(query, [], {engine.name: found.outcome}), kind="web", count=count, urls=urls)
+        return found
+
+    async def read_page(self, url: str) -> Page:
+        """The text of a public page or PDF. Raises `InputError`, or `SourceError` in an outage."""
+        services = self._outside("Reading a web page")
+        try:
+            page = await read_url(services, url.strip())
+        except SourceError as error:
+            self._log(SearchResult(url, [], {"web": error.outcome}), kind="page")
+            detail = f"{url} could not be read. {error}"
+            raise (SourceError(error.status, detail) if error.passing else InputError(detail)) from error
+        outcome = SourceOutcome(status="ok", fetched=1)
+        self._log(SearchResult(url, [], {"web": outcome}), kind="page", urls=[page.url])
+        return page
+
+    def _outside(self, action: str) -> "Services":
+        if self._services:
+            return self._services
+        fix = "Drop --offline" if self._project.settings.offline else "Name a service with --source"
+        raise InputError(f"{action} needs the network, and only the library is in use. {fix} to allow it.")
 
     def _route(self, raw: bool) -> tuple[list[str], bool, list[str]]:
         """Whom a search asks, whether it stays raw, and what the user should know about that."""
@@ -140,7 +246,8 @@ class Discovery:
             )
         hits = own.hits
         if rankings := store_answers(self._project, answers):
-            hits = self._library.rank(query.text, fuse(self._project, own.hits, rankings))[:count]
+            ranked = self._library.rank(query.text, fuse(self._project, own.hits, rankings))
+            hits = [with_passage(hit, query.wanted) for hit in ranked[:count]]
         return SearchResult(query.text, hits, own.sources | answers.outcomes, [*own.notes, *answers.notes])
 
     def _log(self, result: SearchResult, **fields: Any) -> SearchResult:

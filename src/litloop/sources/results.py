@@ -12,6 +12,10 @@ Direction = Literal["cited_by", "references"]
 Failure = Literal["not_entitled", "out_of_budget", "rejected", "unreachable"]
 Cursor = TypeVar("Cursor")
 
+MAX_WORKS = 10_000
+"""The most that one query or trace returns. Few services page further."""
+UNKNOWN_WORK = "It does not know this work."
+
 
 class SourceError(UnavailableError):
     """A service gave no usable answer. This never means that it found nothing."""
@@ -21,8 +25,17 @@ class SourceError(UnavailableError):
         self.status = status
 
     @property
+    def passing(self) -> bool:
+        """Whether the same request may succeed later."""
+        return self.status in ("unreachable", "out_of_budget")
+
+    @property
     def outcome(self) -> SourceOutcome:
         return SourceOutcome(status=self.status, detail=str(self))
+
+
+class NotFoundError(Exception):
+    """The service answered that it has no such record."""
 
 
 @dataclass(frozen=True)
@@ -69,6 +82,8 @@ async def collect(
         except SourceError as error:
             failure = error
             break
+        except NotFoundError:
+            return Found(sent=sent, notes=(UNKNOWN_WORK,))
         before, total = len(works), found.total if total is None else total
         for work in found.works:
             # Pages overlap when the index changes between two requests.

@@ -38,9 +38,9 @@ class Search(BaseModel):
 
     version: int = 1
     scope: str = ""
-    kind: Literal["search", "cited_by", "references", "lookup", "web", "page"] = "search"
+    kind: Literal["search", "cited_by", "references", "lookup", "web", "page", "fetch"] = "search"
     query: str
-    """The query; the identifier that was traced or looked up; or the URL that was read."""
+    """The query; the identifier that was traced, looked up or fetched; or the URL that was read."""
     raw: bool = False
     count: int | None = None
     from_year: int | None = None
