@@ -32,6 +32,7 @@ class Claim(BaseModel):
     theory: str = ""
     challenges: list[str] = []
     """New queries that really ran in search of evidence against it."""
+    withdrawn: bool = False
     at: datetime = Field(default_factory=now)
 
     @property
@@ -46,7 +47,7 @@ class Claim(BaseModel):
 
     @property
     def verified(self) -> bool:
-        return not self.missing
+        return not (self.missing or self.withdrawn)
 
 
 class Review(BaseModel):
@@ -71,4 +72,4 @@ class Study(BaseModel):
     reviews: list[Review] = []
 
     def claims_of(self, scope: str) -> list[Claim]:
-        return [claim for claim in self.claims if claim.scope == scope]
+        return [claim for claim in self.claims if claim.scope == scope and not claim.withdrawn]
