@@ -1,0 +1,1 @@
+"""Knowledge mode: question an advisor, verify what it says, and go round again."""

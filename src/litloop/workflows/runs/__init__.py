@@ -1,0 +1,1 @@
+"""A run answers one question with one checked report."""
