@@ -3,6 +3,7 @@ import logging
 import os
 import re
 import socket
+from contextlib import ExitStack
 from dataclasses import dataclass
 
 import pytest
@@ -11,6 +12,7 @@ from hypothesis import HealthCheck, settings
 from litloop.cli.main import main
 from litloop.project.project import Project
 from litloop.works.record import Author, Work
+from tests.support.model_server import ModelServer
 
 settings.register_profile(
     "quick",
@@ -106,3 +108,18 @@ def work():
         year=2020,
         abstract="Thallus diameter rose by 12% over five years on north-facing rock.",
     )
+
+
+@pytest.fixture
+def model(monkeypatch):
+    """Start a scripted model on loopback and make it the configured one: `model(script)`."""
+    monkeypatch.setattr("litloop.agent.client.RETRY_WAITS", (0, 0, 0))
+    with ExitStack() as servers:
+
+        def start(agent=None, **roles):
+            server = servers.enter_context(ModelServer(agent, **roles))
+            for name, value in server.environment.items():
+                monkeypatch.setenv(name, value)
+            return server
+
+        yield start
