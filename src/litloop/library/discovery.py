@@ -113,6 +113,8 @@ class Discovery:
             (Query(text, None, raw=True) if raw else parse(text)).between(from_year, to_year)
             for text in texts
         ]
+        if sources != ["library"] and (idle := [q.text for q in parsed if not (q.raw or q.wanted)]):
+            raise InputError(f"“{idle[0]}” asks for no word or phrase. Add something to look for.")
         answers = await asyncio.gather(*(self._ask(query, sources, count) for query in parsed))
         results = []
         for query, answer in zip(parsed, answers, strict=True):
