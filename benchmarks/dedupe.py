@@ -143,9 +143,7 @@ def main() -> None:
     items = json.loads(data("scifact/library.json").read_text(encoding="utf-8"))
     stored, seconds = store([Work(citekey=i["id"], title=i["title"], abstract=i["abstract"]) for i in items])
     kept = len({each.work.citekey for each in stored})
-    print(
-        f"SciFact: {kept:,} works of {len(items):,} distinct abstracts in {seconds:.1f} s of CPU (target about 1)"
-    )
+    print(f"SciFact: {kept:,} works of {len(items):,} abstracts, {seconds:.1f} s of CPU (target about 1)")
     _speed(varied)
     _speed(alike)
 

@@ -51,10 +51,10 @@ class Comparison:
         return compare_titles(self.a.title, self.b.title)
 
     @property
-    def title_extended(self) -> bool:
-        """Whether one title is the other with something more, be it a subtitle or a footnote mark."""
+    def footnote_mark(self) -> bool:
+        """Whether a digit at the end of one title is all that sets them apart."""
         short, long = sorted((read_title(self.a.title), read_title(self.b.title)), key=lambda t: len(t.key))
-        return short.role == long.role and len(short.words) > 2 and long.key.startswith(short.key)
+        return short.role == long.role and long.key[:-1] == short.key and long.key[-1:].isdigit()
 
     @property
     def nearly_same_title(self) -> bool:

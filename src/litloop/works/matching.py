@@ -100,16 +100,15 @@ def is_correction(old: Work, new: Work) -> bool:
 
 def _by_identifier(pair: Comparison) -> str | None:
     """Identifiers get pasted on the wrong record, so the rest must not speak against it."""
-    if pair.title <= Likeness.DIFFERENT:
-        # A translated title, or a subtitle that one database left out.
-        placed = pair.authors and pair.same_place
-        agrees = placed and (pair.title == Likeness.RELATED or pair.abstracts is not False)
+    if pair.title == Likeness.RELATED:
+        agrees = pair.footnote_mark
+    elif pair.title == Likeness.DIFFERENT:
+        # It may be a translation.
+        agrees = bool(pair.authors) and pair.same_place and pair.abstracts is not False
+    elif pair.title >= Likeness.SHORTENED:
+        agrees = pair.authors_may_agree or pair.same_place
     else:
-        agrees = pair.authors is not False or (
-            pair.title >= Likeness.SHORTENED and (pair.same_place or pair.authors_may_agree)
-        )
-    if pair.kinds is False and {pair.a.kind, pair.b.kind} & {"book"} and pair.title < Likeness.RESPELLED:
-        return None
+        agrees = pair.authors is not False and (bool(pair.authors) or pair.abstracts is not False)
     return f"same {pair.identifier}" if agrees else None
 
 
@@ -139,7 +138,7 @@ def _agree_in_place(pair: Comparison) -> bool:
     if pair.title >= Likeness.SHORTENED:
         return pair.authors_may_agree and (pair.issue is not False or not _is_heading(pair.a.title))
     if pair.title == Likeness.RELATED:
-        return pair.title_extended and pair.authors_may_agree and bool(pair.volume and pair.issue)
+        return pair.footnote_mark and pair.authors_may_agree and bool(pair.volume and pair.issue)
     if pair.title == Likeness.SIMILAR:
         return pair.authors_may_agree and (pair.same_span or pair.nearly_same_title)
     # A translated title, or none.

@@ -57,7 +57,7 @@ def _fuller_authors(new: Work, old: Work) -> bool:
 
 
 def _better_abstract(new: str, work: Work) -> bool:
-    """The longer of two copies. Services sometimes send another paper's abstract, which length must not favour."""
+    """The longer of two copies. Length must not favour another paper's abstract, sent by mistake."""
     if len(new) <= len(work.abstract):
         return False
     if same_abstract(new, work.abstract):

@@ -16,7 +16,9 @@ _ORGANISATION = re.compile(
     r"|委员会|学会|协会|研究[所院]|大学|[课专]\w组|[学作写]组|中心|公司",
     re.IGNORECASE,
 )
-_OTHERS = re.compile(r"(?:\b(?:et\.? ?al(?:ii)?|(?:and|&) others)\b\.?|[,;] ?others|等人?\.?|…|\.\.\.)", re.I)
+_OTHERS = re.compile(
+    r"(?:\b(?:et(?:\. ?| )al(?:ii)?|(?:and|&) others)\b\.?|[,;] ?others|等人?\.?|…|\.\.\.)", re.I
+)
 _NOTE = re.compile(r"\s*\((?:\d[\d-]*X?|eds?\.?|editors?)\)|[*†‡]+|(?<=[^\W\d]{2})\d{1,2}$", re.IGNORECASE)
 _BRACED = re.compile(r"(\{(?:[^{}]|\{[^{}]*\})*\})")
 _HYPHENS = str.maketrans("‐‑‒–−，；、", "-----,;;")
@@ -48,6 +50,7 @@ def parse_authors(text: str) -> tuple[Author, ...]:
         text = _RUN_TOGETHER.sub(r"\1; ", text)
     if len(listed := _split(text, r"[;|]")) > 1:
         names = [name for part in listed for name in _split_at_and(re.sub(r"^(?:and|&) ", "", part))]
+        names = [name for part in names for name in (_split_at_commas(part) if count_cjk(part) else [part])]
     else:
         parts = _split_at_and(text)
         # In BibTeX's form a comma never separates two people.
@@ -118,12 +121,10 @@ def _may_follow(family: str, given: str) -> bool:
 
 
 def _is_organisation(parts: list[str]) -> bool:
-    # "Center, J." is a person.
-    return (
-        bool(_ORGANISATION.search(parts[0]))
-        and not (len(parts[0].split()) == 1 and len(parts) > 1)
-        and not (len(words := parts[0].split()) == 2 and any(len(word.strip(".")) == 1 for word in words))
-    )
+    words = parts[0].split()
+    # "Center, J." and "Center JR" are a person.
+    personal = (len(words) == 1 and len(parts) > 1) or (len(words) == 2 and _is_initials(words[1]))
+    return not personal and bool(_ORGANISATION.search(parts[0]))
 
 
 def _family_and_given(words: list[str]) -> tuple[str, str]:

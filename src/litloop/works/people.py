@@ -39,6 +39,7 @@ _SHORT_FORMS = {
 }
 _WORD = re.compile(r"[^\W_]+")
 _APOSTROPHE = re.compile("['’ʼ`´]")
+_PINYIN = re.compile("(?:[zcs]h|[b-df-hj-np-tw-z])[aeiou]{1,3}(?:ng?)?")
 _UMLAUT = re.compile("(?<=[aou])e")
 
 
@@ -116,9 +117,10 @@ def _name(family: str, given: str) -> _Name:
     given_words = [word for word in _words(given) if word not in SUFFIXES or given.isupper()]
     whole = "".join(family_words + given_words)
     core = [word for word in family_words if word not in PARTICLES and word not in SUFFIXES]
-    if given.isupper() and len(given_words) == 1 and len(given_words[0]) <= 4:
-        given_words = _WORD.findall(" ".join(fold(given)))
-    elif given and (first := given.split()[0]).isupper() and first.isalpha() and len(first) <= 3:
+    first = (given.split() or [""])[0]
+    # In a name all in capitals, WEI is a name and JA are initials.
+    spelt_out = family.isupper() and len(first) > 2 and bool(set(first[1:]) & set("AEIOU"))
+    if first.isupper() and first.isalpha() and len(first) <= 4 and not spelt_out:
         given_words[:1] = fold(first)
     given_words[1:] = [word for word in given_words[1:] if word not in PARTICLES]
     return _Name(tuple(core or family_words), tuple(given_words), whole)
@@ -173,8 +175,10 @@ def _same_given(a: str, b: str) -> bool:
     short, long = sorted((a, b), key=len)
     if len(short) == 1:
         return short in (long[0], _SHORT_FORMS.get(long, long)[0])
-    # Chris is Christopher, but Yan is not Yang, nor Daniel Daniela.
-    clipped = long.startswith(short) and len(short) >= 3 and len(long) - len(short) >= 3
+    # Chris is Christopher, but Daniel is not Daniela, nor Wei Weiming.
+    rest = long.removeprefix(short)
+    syllables = _PINYIN.fullmatch(short) and _PINYIN.fullmatch(rest)
+    clipped = rest != long and len(short) >= 3 and len(rest) >= 3 and not syllables
     return clipped or _SHORT_FORMS.get(a, a) == _SHORT_FORMS.get(b, b)
 
 

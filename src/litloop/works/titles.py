@@ -60,6 +60,11 @@ _ANNOTATION = re.compile(
     r"(?:(?<=[.?\]])\s*\[[^][]{1,40}\]\.?)+$|\s\[(?:[a-z]+(?:, [a-z]+)*|\d+(?: refs)?)\]\.?$"
     r"|^(?:retracted(?: article)?|withdrawn)\s*:|\(retracted article\b.*|\((?:review|author's transl)\)"
 )
+_SEQUEL = re.compile(
+    r"\b(?:part|vol|volume) (?:\d|[a-d]\b)|^[1-9](?! (?:year|month|week|day|case|d\b))\b|^[上中下续]$"
+    r"|\bedition\b|\bpp \d|\d pp\b|\bisbn\b"
+)
+_CJK_GAP = re.compile(rf"(?<=[{CJK}]) ")
 _SPELLING = re.compile(r"(?<=[a-z]{2})s$|[ao](?=e)|(?<=o)u|(?<=l)l")
 
 
@@ -97,7 +102,8 @@ def compare_titles(a: str, b: str) -> Likeness:
         return Likeness.SAME
     if script_of(a) != script_of(b) and x.key not in y.key:
         return Likeness.UNKNOWN
-    if fuzz.ratio(x.key, y.key) < 70 and x.key not in y.key:
+    close = fuzz.ratio(x.key, y.key) >= 70
+    if not close and x.key not in y.key:
         return Likeness.DIFFERENT
     changes = _changes(x.words, y.words)
     if all(_respelled(old, new) for old, new in changes):
@@ -106,7 +112,7 @@ def compare_titles(a: str, b: str) -> Likeness:
         return Likeness.RELATED
     if _shortened(x, y):
         return Likeness.SHORTENED
-    return Likeness.SIMILAR if fuzz.ratio(x.key, y.key) >= 70 else Likeness.DIFFERENT
+    return Likeness.SIMILAR if close or len(x.words) >= 4 else Likeness.DIFFERENT
 
 
 def same_title(a: str, b: str) -> bool:
@@ -168,14 +174,14 @@ def _respelled(old: tuple[str, ...], new: tuple[str, ...]) -> bool:
 
 
 def _tells_apart(old: tuple[str, ...], new: tuple[str, ...]) -> bool:
-    """Whether a change is of the kind that marks another part, edition or answer."""
+    """Whether a change marks another part or edition, an answer, or a review that cites its book."""
     numbers = [[word for word in words if word.isdigit()] for words in (old, new)]
     if all(numbers):
         return numbers[0] != numbers[1]
-    added = " ".join(old + new)
-    if re.search(r"\b(?:part|vol|volume) (?:\d|[a-d]\b)|^\d$|^[上中下续]$", added):
+    if any(_SEQUEL.search(" ".join(words)) for words in (old, new)):
         return True
-    return not (old and new) and len(old + new) <= 8 and bool(_ANY_ROLE.search(added))
+    added = old + new
+    return not (old and new) and len(added) <= 8 and bool(_ANY_ROLE.search(_CJK_GAP.sub("", " ".join(added))))
 
 
 def _shortened(short: Title, long: Title) -> bool:

@@ -30,7 +30,7 @@ def same_venue(a: str, b: str) -> bool:
 
 
 def alike_venues(a: str, b: str) -> bool:
-    """Laxer than `same_venue`: most words of the shorter name are in the longer, as in two names of a meeting."""
+    """Laxer than `same_venue`, for two names of one meeting: most words of the shorter are in the longer."""
     if same_venue(a, b):
         return True
     short, long = sorted(([w for w in _words(name[:300]) if w not in _GENERIC] for name in (a, b)), key=len)

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
+from litloop.project.ledger.works.blocks import Blocks, block_hashes, version_hashes
 from litloop.project.ledger.works.records import Origin, Record, digest, serialised
-from litloop.project.ledger.works.tables import Tables, block_hashes, version_hashes
+from litloop.project.ledger.works.tables import Tables
 from litloop.works.citekeys import suggest_citekey
 from litloop.works.comparison import Comparison
 from litloop.works.matching import is_correction, is_preprint_of, match, match_guess
@@ -34,6 +35,7 @@ class Intake:
 
     def __init__(self, tables: Tables, origin: Origin, records: Iterable[Work]) -> None:
         self._tables = tables
+        self._blocks = Blocks(tables.db)
         self._origin = origin
         self._records = list(records)
         self._reserved = {record.citekey.lower() for record in self._records} - {""}
@@ -45,7 +47,10 @@ class Intake:
         self._seen_before = tables.records.any_from(origin)
 
     def run(self) -> list[Stored]:
+        # Hashes land all over their index, which SQLite's default cache of 2 MB would keep writing out.
+        self._tables.db.execute("PRAGMA cache_size = -64000")
         results = [self._take(record) for record in self._records]
+        self._blocks.flush()
         for work_id in sorted(self._changed - self._joined.keys()):
             self._works[work_id] = self._tables.derive(work_id)
         return [self._final(work_id, stored) for work_id, stored in results]
@@ -72,7 +77,7 @@ class Intake:
             return work_id, Stored(record, "merged", _IDENTICAL) if repeated else Stored(record, "unchanged")
         self._taken.add(fingerprint)
         hashes = block_hashes(record)
-        near = self._tables.filed_under(hashes | version_hashes(record))
+        near = self._blocks.works_under(hashes | version_hashes(record))
         if holders and self._origin.kind != "paper":
             matches = {min(holders.values()): _IDENTICAL}
         else:
@@ -83,9 +88,7 @@ class Intake:
             work_id, stored = self._merge(*next(iter(matches.items())), record, data)
         else:
             work_id, stored = self._add(record, data)
-        self._tables.file(work_id, hashes)
-        if self._origin.kind != "source":
-            self._tables.shelve(work_id)
+        self._blocks.file(work_id, hashes)
         self._join(work_id, matches)
         self._link(work_id, [each for each in near if each != work_id and each not in self._joined])
         return work_id, stored
@@ -144,26 +147,27 @@ class Intake:
         return {digest(serialised(record)) for record in self._records}
 
     def _add(self, record: Work, data: str) -> tuple[int, Stored]:
-        keys, work_id = self._tables.keys, self._tables.create()
-        record_id = self._tables.records.add(work_id, data, self._origin, None)
+        keys, imported = self._tables.keys, self._origin.kind == "import"
         key, renamed_from = record.citekey, None
-        if not (key and keys.claim(key, work_id, record_id, chosen=self._origin.kind == "import")):
-            renamed_from = key or None
-            key = keys.invent(key or suggest_citekey(record), work_id, record_id, self._reserved)
-        aliases = self._claim_aliases(record, work_id, record_id)
-        named = {
-            "citekey": key,
-            "aliases": tuple(alias for alias in aliases if alias != key),
-            "published_as": None,
-        }
-        self._works[work_id] = work = record.model_copy(update=named)
-        self._tables.save(work_id, work)
+        if not key or keys.find(key):
+            key, renamed_from = keys.invent(key or suggest_citekey(record), self._reserved), key or None
+        work = record
+        if key != record.citekey or record.aliases or record.published_as:
+            aliases = tuple(a for a in dict.fromkeys(record.aliases) if a != key and not keys.find(a))
+            work = record.model_copy(update={"citekey": key, "aliases": aliases, "published_as": None})
+        work_id = self._tables.create(work, shelved=self._origin.kind != "source")
+        record_id = self._tables.records.add(work_id, data, self._origin, None)
+        for each in (key, *work.aliases):
+            keys.claim(each, work_id, record_id, chosen=imported and each == record.citekey)
+        self._works[work_id] = work
         return work_id, Stored(work, "added", None, renamed_from)
 
     def _merge(self, work_id: int, reason: str, record: Work, data: str) -> tuple[int, Stored]:
         record_id = self._tables.records.add(work_id, data, self._origin, reason)
         self._works[work_id] = merge(self._work(work_id), record)
         self._changed.add(work_id)
+        if self._origin.kind != "source":
+            self._tables.shelve(work_id)
         return work_id, Stored(record, "merged", reason, self._claim_keys(record, work_id, record_id))
 
     def _update(self, work_id: int, old: Record, record: Work) -> tuple[int, Stored]:
@@ -178,14 +182,9 @@ class Intake:
         """Let the record's keys name the work. Returns its citekey if another paper has that."""
         key, chosen = record.citekey, self._origin.kind == "import"
         claimed = not key or self._tables.keys.claim(key, work_id, record_id, chosen=chosen)
-        self._claim_aliases(record, work_id, record_id)
+        for alias in record.aliases:
+            self._tables.keys.claim(alias, work_id, record_id, chosen=False)
         return None if claimed else key
-
-    def _claim_aliases(self, record: Work, work_id: int, record_id: int) -> list[str]:
-        claim = self._tables.keys.claim
-        return [
-            alias for alias in dict.fromkeys(record.aliases) if claim(alias, work_id, record_id, chosen=False)
-        ]
 
     def _join(self, work_id: int, matches: dict[int, str]) -> None:
         """Join the other works that the record has shown to be this one."""
@@ -194,6 +193,7 @@ class Intake:
                 continue
             if self._match(self._work(work_id), other_id):
                 self._works[work_id] = merge(self._work(work_id), self._work(other_id))
+                self._blocks.flush()
                 self._tables.join(work_id, other_id, reason)
                 self._joined[other_id] = work_id
                 self._changed.add(work_id)

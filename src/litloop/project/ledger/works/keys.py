@@ -33,12 +33,10 @@ class Keys:
             self._db.execute(sql, record_id, work_id, key)
         return self.find(key) == work_id
 
-    def invent(self, stem: str, work_id: int, record_id: int, reserved: Container[str] = ()) -> str:
+    def invent(self, stem: str, reserved: Container[str] = ()) -> str:
         """A new key that differs from every other in more than case, as BibTeX and file systems need."""
         sql = "SELECT 1 FROM work_keys WHERE key = ? COLLATE NOCASE"
-        key = free_key(stem, lambda key: key.lower() in reserved or bool(self._db.value(sql, key)))
-        self.claim(key, work_id, record_id, chosen=False)
-        return key
+        return free_key(stem, lambda key: key.lower() in reserved or bool(self._db.value(sql, key)))
 
     def demote(self, work_id: int, record_id: int) -> None:
         """Make aliases of the record's keys."""

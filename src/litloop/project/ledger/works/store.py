@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from litloop.errors import InputError
 from litloop.project.ledger.database import Database
+from litloop.project.ledger.works.blocks import Blocks
 from litloop.project.ledger.works.intake import Intake, Stored
 from litloop.project.ledger.works.records import Origin, Record
 from litloop.project.ledger.works.tables import Tables
@@ -27,6 +28,11 @@ class Works:
         """Merge a record into the work that the user named, whether it matches or not."""
         with self._db.transaction():
             return Intake(self._tables, origin, [record]).attach(key, self.id_of(key))
+
+    def file_moved(self, old: str, new: str) -> None:
+        """Note a paper's new origin, so that its text still follows its record when a merge is undone."""
+        with self._db.transaction():
+            self._db.execute("UPDATE records SET origin = ? WHERE origin = ?", new, old)
 
     def add_to_library(self, key: str) -> None:
         with self._db.transaction():
@@ -69,7 +75,7 @@ class Works:
 
     def by_identifier(self, name: str, value: str) -> Work | None:
         """The work with this `doi`, `arxiv`, `pmid`, `pmcid`, `openalex` or `scopus` id."""
-        work_id = self._tables.with_identifier(name, value)
+        work_id = Blocks(self._db).with_identifier(name, value)
         return None if work_id is None else self.by_id(work_id)
 
     def library(self) -> list[Work]:

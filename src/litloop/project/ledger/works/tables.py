@@ -1,18 +1,15 @@
-"""A work's rows: looking them up, deriving the work from them, and regrouping them."""
+"""A work's rows: deriving the work from them, and regrouping them."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from litloop.project.clock import now
 from litloop.project.ledger.database import Database
+from litloop.project.ledger.works.blocks import Blocks
 from litloop.project.ledger.works.keys import Keys
-from litloop.project.ledger.works.records import Record, Records, combine, digest, serialised
+from litloop.project.ledger.works.records import Record, Records, combine, serialised
 from litloop.works.citekeys import suggest_citekey
-from litloop.works.matching import blocks
 from litloop.works.record import Work
 from litloop.works.text import Text
-
-CROWD = 8
-"""A look-up key that more works share tells them apart no better than chance, and is not followed."""
 
 
 class Tables:
@@ -24,35 +21,13 @@ class Tables:
     def load(self, work_id: int) -> Work:
         return Work.model_validate_json(self.db.value("SELECT data FROM works WHERE id = ?", work_id))
 
-    def create(self) -> int:
-        return self.db.insert("INSERT INTO works (data) VALUES ('{}')")
-
-    def save(self, work_id: int, work: Work) -> None:
-        self.db.execute("UPDATE works SET data = ? WHERE id = ?", serialised(work), work_id)
+    def create(self, work: Work, *, shelved: bool) -> int:
+        added_at = now().isoformat() if shelved else None
+        return self.db.insert("INSERT INTO works (added_at, data) VALUES (?, ?)", added_at, serialised(work))
 
     def shelve(self, work_id: int) -> None:
         sql = "UPDATE works SET added_at = ? WHERE id = ? AND added_at IS NULL"
         self.db.execute(sql, now().isoformat(), work_id)
-
-    def filed_under(self, hashes: Collection[int]) -> list[int]:
-        """The works that share any of these look-up keys, oldest first."""
-        found: set[int] = set()
-        for block in hashes:
-            rows = self.db.execute("SELECT work FROM work_blocks WHERE block = ? LIMIT ?", block, CROWD + 1)
-            if len(sharing := rows.fetchall()) <= CROWD:
-                found.update(work_id for (work_id,) in sharing)
-        return sorted(found)
-
-    def with_identifier(self, name: str, value: str) -> int | None:
-        sql = "SELECT work FROM work_blocks WHERE block = ? LIMIT 1"
-        work_id: int | None = self.db.value(sql, digest(f"{name}:{value}"))
-        return work_id
-
-    def file(self, work_id: int, hashes: Collection[int]) -> None:
-        if hashes:
-            rows = ", ".join(["(?, ?)"] * len(hashes))
-            values = [value for block in hashes for value in (block, work_id)]
-            self.db.execute(f"INSERT OR IGNORE INTO work_blocks VALUES {rows}", *values)
 
     def derive(self, work_id: int) -> Work:
         """Work the work out afresh from its records, keys and link, and save it."""
@@ -64,10 +39,8 @@ class Tables:
             published = self.load(published_id)
             link = {"published_as": published.citekey, "published_doi": work.published_doi or published.doi}
         work = work.model_copy(update={"citekey": citekey, "aliases": tuple(aliases), **link})
-        self.save(work_id, work)
-        self.db.execute("DELETE FROM work_blocks WHERE work = ?", work_id)
-        for hashes in {frozenset(block_hashes(each)) for each in (work, *(r.work for r in records))}:
-            self.file(work_id, hashes)
+        self.db.execute("UPDATE works SET data = ? WHERE id = ?", serialised(work), work_id)
+        Blocks(self.db).refile(work_id, [work, *(record.work for record in records)])
         for preprint_id in self.preprints_of(work_id):
             self.derive(preprint_id)
         return work
@@ -78,8 +51,8 @@ class Tables:
     def link(self, preprint_id: int, published_id: int) -> None:
         """Note that two works are one study. Links form no chains."""
         self.db.execute(
-            "UPDATE works SET published = ?2 WHERE id = ?1 AND published IS NULL "
-            "AND NOT EXISTS (SELECT 1 FROM works WHERE published = ?1 OR (id = ?2 AND published IS NOT NULL))",
+            "UPDATE works SET published = ?2 WHERE id = ?1 AND published IS NULL AND NOT EXISTS "
+            "(SELECT 1 FROM works WHERE published = ?1 OR (id = ?2 AND published IS NOT NULL))",
             *(preprint_id, published_id),
         )
 
@@ -97,15 +70,17 @@ class Tables:
 
     def split_off(self, work_id: int, moved: Sequence[Record]) -> int:
         """Make a work of these records, with the keys, texts and quotes that came with them."""
-        new_id = self.create()
+        new_id = self.create(moved[0].work, shelved=any(record.origin.kind != "source" for record in moved))
         for record in moved:
             self.db.execute("UPDATE records SET work = ? WHERE id = ?", new_id, record.id)
             sql = "UPDATE work_keys SET work = ? WHERE work = ? AND record = ?"
             self.db.execute(sql, new_id, work_id, record.id)
-            sql = "UPDATE texts SET work = ? WHERE work = ? AND origin = ?"
-            self.db.execute(sql, new_id, work_id, record.origin.name)
-            if record.origin.kind != "source":
-                self.shelve(new_id)
+            # By content too, since the file may have been moved.
+            self.db.execute(
+                "UPDATE texts SET work = ?1 WHERE work = ?2 AND (origin = ?3 OR file_digest IN "
+                "(SELECT file_digest FROM texts WHERE origin = ?3 AND file_digest != ''))",
+                *(new_id, work_id, record.origin.name),
+            )
         left = self.records.of(work_id)
         rows = self.db.execute("SELECT digest FROM texts WHERE work = ?", new_id)
         for text_digest in {each for (each,) in rows} | (_abstracts(moved) - _abstracts(left)):
@@ -115,20 +90,9 @@ class Tables:
         for each_id, first in ((work_id, left[0]), (new_id, moved[0])):
             self.db.execute("UPDATE records SET reason = NULL, attached_to = NULL WHERE id = ?", first.id)
             if not self.keys.of(each_id):
-                self.keys.invent(first.work.citekey or suggest_citekey(first.work), each_id, first.id)
+                key = self.keys.invent(first.work.citekey or suggest_citekey(first.work))
+                self.keys.claim(key, each_id, first.id, chosen=False)
         return new_id
-
-
-def block_hashes(work: Work) -> set[int]:
-    """What a work is filed under: the matcher's keys, and the DOI that it expects to be published with."""
-    announced = [f"announced:{work.published_doi}"] if work.published_doi else []
-    return {digest(block) for block in (*blocks(work), *announced)}
-
-
-def version_hashes(work: Work) -> set[int]:
-    """What another version of the same study would be filed under."""
-    wanted = (("announced", work.doi), ("doi", work.published_doi))
-    return {digest(f"{name}:{doi}") for name, doi in wanted if doi}
 
 
 def _abstracts(records: Iterable[Record]) -> set[str]:
