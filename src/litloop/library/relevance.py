@@ -1,14 +1,14 @@
 """Whether a hit is about the query or only shares a word with it. Something always ranks first."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from litloop.library.passages import term_counts
 from litloop.library.terms import is_ideographic, terms
 
-_COVERAGE_ALONE = 0.4
-_MEANING_AND_COVERAGE = 0.55
 _COVERAGE_WEIGHT = 0.6
+_BAR = 0.62
+"""For closeness plus weighted coverage. 95% of SciFact's cited papers that reach the top ten clear it."""
 _OTHER_TEXTS = 1000
 _FRAME_WEIGHT = 0.2
 _FRAME = frozenset(
@@ -17,7 +17,7 @@ _FRAME = frozenset(
         evidence explain factor find finding happen impact important improve increase influence key know known
         latest literature main many method new overview paper people recent reduce relationship report research
         result review role say show study summarise summarize tell use way work
-        影响，研究，作用，方法，变化，关系，进展，主要，目前，文献，论文，因素，现状，最新，原因"""
+        影响，研究，作用，方法，变化，关系，进展，主要，目前，文献，论文，因素，现状，最新，原因，发展，技术，应用"""
     )
 )
 """Words that frame a question on any subject."""
@@ -32,18 +32,21 @@ def importance(term: str, holders: int = 0, among: int = 0) -> float:
     return math.log((among + _OTHER_TEXTS) / (holders + 1)) * (_FRAME_WEIGHT if term in _FRAME else 1)
 
 
-def coverage(weights: Mapping[str, float], text: str) -> float:
+def is_relevant(weights: Mapping[str, float], texts: Iterable[str], closeness: float | None) -> bool:
+    """`weights` holds the importance of each of the query's keywords."""
+    covered = max(_coverage(weights, text) for text in texts)
+    if closeness is not None:
+        return covered > 0.99 or closeness + _COVERAGE_WEIGHT * covered >= _BAR
+    # Half of a short query, down to a third of a long one, which no paper repeats word for word.
+    words = sum(0.25 if is_ideographic(term) else 1 for term in weights if term not in _FRAME)
+    return covered >= min(0.5, max(1 / 3, 0.59 - 0.03 * words))
+
+
+def _coverage(weights: Mapping[str, float], text: str) -> float:
     """The share of the query that the text holds, from 0 to 1."""
     held = term_counts(text).keys() & weights.keys()
-    # Half of a Chinese query's pairs straddle two words, so it is measured in characters that are in a held pair.
+    # Half of a Chinese query's pairs straddle two words, so what counts is the characters in held pairs.
     pairs = {term for term in weights if len(term) == 2 and is_ideographic(term)}
-    paired, matched = ({character for pair in some for character in pair} for some in (pairs, pairs & held))
-    held = (held - paired) | matched
+    held = (held - set("".join(pairs))) | set("".join(pairs & held))
     counted = {term: weight for term, weight in weights.items() if term not in pairs}
     return sum(weight for term, weight in counted.items() if term in held) / (sum(counted.values()) or 1)
-
-
-def is_relevant(covered: float, closeness: float | None) -> bool:
-    if closeness is None:
-        return covered >= _COVERAGE_ALONE
-    return closeness + _COVERAGE_WEIGHT * covered >= _MEANING_AND_COVERAGE

@@ -11,7 +11,7 @@ from litloop.library.index import Candidate, Finder, IndexStore, summary
 from litloop.library.meaning import Meaning
 from litloop.library.passages import best_passages, keyword_scores, split_passages
 from litloop.library.ranking import closest, fuse, relative
-from litloop.library.relevance import coverage, importance, is_relevant
+from litloop.library.relevance import importance, is_relevant
 from litloop.library.remarks import notes_on
 from litloop.library.terms import keywords
 from litloop.project.ledger.searches import SourceOutcome
@@ -155,9 +155,7 @@ def _from_abstract(wanted: str, work: Work) -> list[Passage]:
 
 def _relevant(query: Query, weights: dict[str, float], texts: Sequence[str], closeness: float | None) -> bool:
     # Whoever writes phrases and operators has said what is relevant.
-    if not query.is_prose:
-        return True
-    return is_relevant(max(coverage(weights, text) for text in texts), closeness)
+    return not query.is_prose or is_relevant(weights, texts, closeness)
 
 
 def _result(query: str, hits: list[Hit], total: int, notes: list[str]) -> SearchResult:

@@ -13,3 +13,5 @@ class Paper:
     text: Text
     references: str
     """The reference list with its line breaks, without its heading. It is no part of `text`."""
+    references_page: int | None = None
+    """The page of a PDF on which that list starts."""

@@ -15,7 +15,7 @@ from litloop.library.papers.paper import Paper
 from litloop.library.papers.references import find_references, is_heading
 from litloop.works.identifiers import parse_doi
 from litloop.works.markup import plain_text
-from litloop.works.names import parse_author
+from litloop.works.names import parse_author, parse_authors
 from litloop.works.record import Author, Work
 from litloop.works.text import Text
 
@@ -79,14 +79,10 @@ def _scalar(value: object) -> str:
 
 
 def _authors(value: object) -> tuple[Author, ...]:
-    if isinstance(value, list):
-        names = [_scalar(item.get("name") if isinstance(item, dict) else item) for item in value]
-    else:
-        names = re.split(r";|,? and | & |、|，", _scalar(value))
-        # Commas part people when each side of them is a whole name, and otherwise part one name.
-        whole = all(" " in part.strip() for name in names for part in name.split(","))
-        names = [part for name in names for part in name.split(",")] if whole else names
-    return tuple(parse_author(name) for name in names if name.strip())
+    if not isinstance(value, list):
+        return parse_authors(_scalar(value))
+    names = (_scalar(item.get("name") if isinstance(item, dict) else item) for item in value)
+    return tuple(parse_author(name) for name in names if name)
 
 
 def _markdown_blocks(content: str) -> Iterator[_Block]:

@@ -22,9 +22,9 @@ _YEAR = re.compile(r"(?<!\d)(?:1[89]|20)\d\d(?!\d)")
 _CITATION = re.compile(
     r"\d ?[:,(] ?[A-Za-z]?\d+\)?[:,]? ?\d* ?[–-] ?\d|\bpp?\. ?\d|\bpages \d|(?i:\bdoi\b|https?:|arxiv)|\[[A-Z]{1,2}(?:/OL)?\]"
     r"|\b(?:Proc|Proceedings|Journal|Press|Conference)\b|\w, [A-Z]\.|[a-z] [A-Z]{1,3}[,.:(]|\b[A-Z]\. ?[A-Z]"
-    r"|(?:^|\. )\(?(?:19|20)\d\d[a-z]?\)?\. |(?:[A-Z]\w+ [A-Z]\w+, ){2}"
+    r"|(?:^|\. )\(?(?:19|20)\d\d[a-z]?\)?\. |(?:[A-Z]\w+ [A-Z]\w+, ){2}|^[A-Z]\w+, [A-Z]\w+\. "
 )
-_NUMBERED = re.compile(r"[\[［(]?(\d{1,3})(?:[\]］).] ?| )(?=[^\W\d])")
+_NUMBERED = re.compile(r"[\[［(]?(\d{1,3})(?:[\]］).] ?| |(?=[A-Z]\.))(?=[^\W\d]|[“\"])")
 _OPENS_WITH_AUTHOR = re.compile(
     r"(?:[A-Z]\.[ -]?)+[A-Z]|(?:[a-z]+ ){0,2}[^\W\d][\w'’-]+,? [A-Z]{1,3}\b[.,: ]"
 )
@@ -60,12 +60,12 @@ def is_heading(line: str) -> bool:
 def _entries_follow(lines: Sequence[str], start: int) -> bool:
     """A table of contents or a table's column can be headed `References` too."""
     ahead = lines[start : start + _LOOK_AHEAD]
-    if not ahead or _NEXT_SECTION.match(ahead[0]):
+    if not ahead or _NEXT_SECTION.match(ahead[0]) or is_heading(ahead[0]):
         return False
     cited = [bool(_CITATION.search(line)) for line in ahead]
     return (
         any(cited[:4])
-        and (sum(cited) >= len(ahead) / 4 or _opens_entry(ahead[0]))
+        and (sum(cited) >= len(ahead) / 4 or all(cited[:2]) or _opens_entry(ahead[0]))
         and any(map(_YEAR.search, ahead))
     )
 
@@ -137,8 +137,9 @@ def _numbered_list(lines: Sequence[str], sizes: Sequence[float], start: int) -> 
     last = starts[-1]
     ending = next((i for i in range(last, min(last + 6, len(lines))) if _YEAR.search(lines[i])), last)
     texts = [" ".join(lines[a:b]) for a, b in zip(starts, [*starts[1:], ending + 1], strict=True)]
-    cited = sum(bool(_YEAR.search(text)) and _opens_entry(text) for text in texts)
-    if len(starts) < (2 if lines[start].startswith("[1]") else 3) or cited < 0.7 * len(starts):
+    dated, authored = sum(bool(_YEAR.search(text)) for text in texts), sum(map(_opens_entry, texts))
+    fewest = 2 if lines[start].startswith("[1]") else 3
+    if len(starts) < fewest or dated < 0.7 * len(starts) or authored < 0.5 * len(starts):
         return []
     after = [i for i in range(ending + 1, min(ending + 5, len(lines))) if sizes[i] <= 1.05 * sizes[last]]
     return [*range(start, ending + 1), *_rest_of_entry(lines, ending, after if ending + 1 in after else [])]

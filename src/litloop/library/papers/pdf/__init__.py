@@ -8,9 +8,10 @@ from litloop.library.papers.pdf.byline import find_authors
 from litloop.library.papers.pdf.flow import Typesetter
 from litloop.library.papers.pdf.furniture import strip_furniture
 from litloop.library.papers.pdf.imprint import FrontPage
-from litloop.library.papers.pdf.lines import Page, extract
+from litloop.library.papers.pdf.lines import Line, Page, extract
 from litloop.library.papers.pdf.title import find_title
 from litloop.library.papers.references import find_references
+from litloop.works.identifiers import parse_doi
 from litloop.works.record import Work
 from litloop.works.text import Text
 
@@ -22,13 +23,15 @@ def assemble(data: bytes, origin: str) -> Paper:
     metadata, printed = extract(data, origin)
     pages, furniture = strip_furniture(printed)
     _require_text(pages, origin)
-    body, references = _without_references(pages)
+    headings, entries = _reference_lines(pages)
+    cut = {*headings, *entries}
+    body = [page.without(cut) for page in pages]
     setter = Typesetter(body)
 
     first = next((number for number, page in enumerate(body) if len(page.lines) > 1), 0)
-    title = find_title(printed[first].lines, metadata.get("Title", ""), setter)
+    title = find_title(body[first].lines, furniture[first], metadata["Title"], setter)
     front = FrontPage(body[first], furniture[first : first + 3], metadata, title, setter)
-    authors, more_authors = find_authors(front.below_title, metadata.get("Author", ""))
+    authors, more_authors = find_authors(front.below_title, metadata["Author"])
     work = Work(
         title=title.text or PurePath(origin).stem,
         authors=authors,
@@ -38,7 +41,10 @@ def assemble(data: bytes, origin: str) -> Paper:
         arxiv=front.arxiv(),
     )
     text = Text(pages=tuple(setter.pages(body)), paged=True, origin=origin)
-    return Paper(work, text, references)
+    # Some journals close the list with the paper's own DOI, which would be taken for the last entry's.
+    listed = (line.text for line in entries if not (work.doi and parse_doi(line.text) == work.doi))
+    starts = (number for number, page in enumerate(pages, 1) if entries and entries[0] in page.lines)
+    return Paper(work, text, "\n".join(listed), next(starts, None))
 
 
 def _require_text(pages: list[Page], origin: str) -> None:
@@ -51,9 +57,8 @@ def _require_text(pages: list[Page], origin: str) -> None:
         raise InputError(f"{origin} has fonts that do not say which letters they show. {_RUN_OCR}")
 
 
-def _without_references(pages: list[Page]) -> tuple[list[Page], str]:
+def _reference_lines(pages: list[Page]) -> tuple[list[Line], list[Line]]:
+    """The lists' headings, and the lines of their entries."""
     lines = [line for page in pages for line in page.lines]
     headings, entries = find_references([line.text for line in lines], [line.size for line in lines])
-    cut = {lines[index] for index in (*headings, *entries)}
-    body = [Page([line for line in page.lines if line not in cut], page.height) for page in pages]
-    return body, "\n".join(lines[index].text for index in entries)
+    return [lines[index] for index in headings], [lines[index] for index in entries]

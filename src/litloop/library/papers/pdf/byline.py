@@ -22,7 +22,7 @@ _NOT_A_NAME = re.compile(
     r"""(?ix)\b(?:the|of|for|in|on|with|from|to|by|an?(?=\ \w\w)(?<!\ an)|univ\w*|institut\w*|depart\w*|school|college
     |cent(?:er|re)|lab(?:s|orator\w+)?|hospital|research|faculty|division|inc|ltd|corporation|group|team|academy
     |sciences?|technology|engineering|systems|review|study|analysis|article|paper|report|received|author\w*
-    |anonymous|access|google|microsoft|ai)\b|大学|学院|研究"""
+    |society|board|editors?|committee|project|anonymous|access|google|microsoft|ai)\b|大学|学院|研究"""
 )
 
 

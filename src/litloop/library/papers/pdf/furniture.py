@@ -2,16 +2,23 @@
 
 import re
 from collections import defaultdict
-from itertools import pairwise
+from itertools import product
 
 from litloop.library.papers.pdf.lines import Line, Page
 
-_MARGIN = 0.16
+_MARGIN = 0.22
 """The share of a page's height, at either end, in which furniture can stand."""
-_ROWS = 4
+_BARE_MARGIN = 0.05
+"""The share in which no text is ever set."""
+_ROWS = 5
+_NEARBY_PAGES = 6
 _SAME_HEIGHT = 3.0
 _PAGE_NUMBER = re.compile(
     r"(?i)[-–—·\s]*(?:page\s*|第\s*)?(?:\d{1,5}|[ivx]{1,5})(?:\s*(?:/|of)\s*\d+)?[-–—·页\s]*"
+)
+_SENTENCE = re.compile(r"[a-z]{2} \S+\.$|。$")
+_NOTICE = re.compile(
+    r"(?i)©|copyright|download|licen[cs]|rights|permi|http|doi|manuscript|preprint|vol\b|et al"
 )
 _STAMP = re.compile(r"arXiv:\S+v\d+\s+\[")
 _NUMBER_FIRST, _NUMBER_LAST = re.compile(r"^(\d{1,4})(?: |$)"), re.compile(r"(?:^| )(\d{1,4})$")
@@ -19,21 +26,32 @@ _NUMBER_FIRST, _NUMBER_LAST = re.compile(r"^(\d{1,4})(?: |$)"), re.compile(r"(?:
 
 def strip_furniture(pages: list[Page]) -> tuple[list[Page], list[list[Line]]]:
     """The pages without their furniture, and the furniture of each."""
-    furniture = _repeated(pages) | {line for page in pages for line in _singular(page)}
-    kept = [[line for line in page.lines if line not in furniture] for page in pages]
+    pages = _without_line_numbers(pages)
+    furniture = _repeated(pages) | _stamps(pages) | {line for page in pages for line in _singular(page)}
     return (
-        [Page(lines, page.height) for lines, page in zip(_without_line_numbers(kept), pages, strict=True)],
+        [page.without(furniture) for page in pages],
         [[line for line in page.lines if line in furniture] for page in pages],
     )
 
 
 def _edges(page: Page) -> list[list[Line]]:
-    """The lines near the top and those near the bottom, each from the edge inwards."""
+    """The lines that may be furniture at the top and at the bottom, each from the edge inwards."""
     rows = sorted((line for line in page.lines if line.upright), key=lambda line: line.y)
-    return [
-        [line for line in rows[::-1][:_ROWS] if line.y > (1 - _MARGIN) * page.height],
-        [line for line in rows[:_ROWS] if line.y < _MARGIN * page.height],
-    ]
+    return [_outside_text(rows[::-1], page.height, page.height), _outside_text(rows, 0, page.height)]
+
+
+def _outside_text(rows: list[Line], edge: float, height: float) -> list[Line]:
+    """The outermost lines, up to the last one that white space parts from those further in."""
+    count = 0
+    for index, line in enumerate(rows[:_ROWS]):
+        depth = abs(line.y - edge) / height
+        if depth > _MARGIN or (
+            depth > _BARE_MARGIN and _SENTENCE.search(line.text) and not _NOTICE.search(line.text)
+        ):
+            break
+        if index + 1 == len(rows) or abs(rows[index + 1].y - line.y) > 1.4 * line.size:
+            count = index + 1
+    return rows[:count]
 
 
 def _wording(line: Line) -> str:
@@ -42,25 +60,24 @@ def _wording(line: Line) -> str:
 
 def _repeated(pages: list[Page]) -> set[Line]:
     """Lines that come back at the same height with only their numbers changed."""
-    edges = [(number, edge) for number, page in enumerate(pages) for edge in _edges(page)]
-    places: dict[str, list[tuple[int, Line]]] = defaultdict(list)
-    for number, edge in edges:
-        for line in edge:
-            places[_wording(line)].append((number, line))
-    needed = 2 if len(pages) <= 6 else 3
+    edges = [_edges(page) for page in pages]
+    places: dict[tuple[int, str], list[Line]] = defaultdict(list)
+    for number, (top, bottom) in enumerate(edges):
+        for line in (*top, *bottom):
+            places[number, _wording(line)].append(line)
 
     def recurs(line: Line, number: int) -> bool:
-        near = (
-            page
-            for page, other in places[_wording(line)]
-            if abs(page - number) <= 6
-            and abs(other.y - line.y) <= _SAME_HEIGHT
-            and _in_step(line, other, page - number)
-        )
-        return len(set(near)) >= needed
+        wording = _wording(line)
+        others = {
+            apart
+            for apart in range(-_NEARBY_PAGES, _NEARBY_PAGES + 1)
+            for other in places.get((number + apart, wording), ())
+            if apart and abs(other.y - line.y) <= _SAME_HEIGHT and _in_step(line, other, apart)
+        }
+        return len(others) >= (1 if len(pages) <= _NEARBY_PAGES else 2)
 
     found: set[Line] = set()
-    for number, edge in edges:
+    for number, edge in ((number, edge) for number, both in enumerate(edges) for edge in both):
         # Whatever has text between itself and the edge is text too, such as a table's repeated header.
         inner = None
         for line in edge:
@@ -69,7 +86,7 @@ def _repeated(pages: list[Page]) -> set[Line]:
                 found.add(line)
             elif not _PAGE_NUMBER.fullmatch(line.text):
                 inner = inner or line
-    return found | _side_stamps(pages)
+    return found
 
 
 def _in_step(line: Line, other: Line, pages_apart: int) -> bool:
@@ -78,12 +95,12 @@ def _in_step(line: Line, other: Line, pages_apart: int) -> bool:
     return all(number + pages_apart in theirs for number in ours - theirs) or len(_wording(line)) > 25
 
 
-def _side_stamps(pages: list[Page]) -> set[Line]:
-    """Sideways lines on most pages, such as a note of who downloaded the file."""
+def _stamps(pages: list[Page]) -> set[Line]:
+    """Sideways or slanted lines on most pages: a watermark, or a note of who downloaded the file."""
     stamps: dict[str, dict[int, list[Line]]] = defaultdict(lambda: defaultdict(list))
     for number, page in enumerate(pages):
         for line in page.lines:
-            if not line.upright and len(wording := _wording(line)) > 10:
+            if not line.upright and len(wording := _wording(line)) > 4:
                 stamps[wording][number].append(line)
     common = (places for places in stamps.values() if len(places) > max(1, 0.6 * len(pages)))
     return {line for places in common for lines in places.values() for line in lines}
@@ -99,20 +116,35 @@ def _singular(page: Page) -> list[Line]:
     return found
 
 
-def _without_line_numbers(pages: list[list[Line]]) -> list[list[Line]]:
-    """Manuscripts and preprints number their lines, on most pages; a numbered table fills only a few."""
-    for pattern in (_NUMBER_FIRST, _NUMBER_LAST):
-        counted = [_counting(lines, pattern) for lines in pages]
+def _without_line_numbers(pages: list[Page]) -> list[Page]:
+    """Manuscripts number every line, or every fifth, on most pages; a numbered table fills only a few."""
+    for pattern, step in product((_NUMBER_FIRST, _NUMBER_LAST), (1, 5)):
+        counted = [_counting(page.lines, pattern, step) for page in pages]
         numbered = sum(
-            len(found) >= max(10, 0.4 * len(lines)) for found, lines in zip(counted, pages, strict=True)
+            step * len(found) >= max(15, 0.4 * len(page.lines))
+            for found, page in zip(counted, pages, strict=True)
         )
         if numbered > 0.4 * len(pages):
             for line in set().union(*counted):
                 line.text = pattern.sub("", line.text)
-            return [[line for line in lines if line.text] for lines in pages]
+            return [Page([line for line in page.lines if line.text], page.height) for page in pages]
     return pages
 
 
-def _counting(lines: list[Line], pattern: re.Pattern[str]) -> set[Line]:
-    numbers = [(int(found[1]), line) for line in lines if (found := pattern.search(line.text))]
-    return {line for (a, first), (b, second) in pairwise(numbers) if b == a + 1 for line in (first, second)}
+def _counting(lines: list[Line], pattern: re.Pattern[str], step: int) -> set[Line]:
+    """The lines whose numbers count up and stand one under another, as those in a margin do."""
+    numbered: dict[int, list[Line]] = defaultdict(list)
+    for line in lines:
+        if found := pattern.search(line.text):
+            numbered[int(found[1])].append(line)
+    return {
+        line
+        for number, uppers in numbered.items()
+        for upper, lower in product(uppers[:4], numbered.get(number + step, [])[:4])
+        if 0 < upper.y - lower.y < 5 * step * upper.size and _aligned(upper, lower)
+        for line in (upper, lower)
+    }
+
+
+def _aligned(upper: Line, lower: Line) -> bool:
+    return min(abs(upper.left - lower.left), abs(upper.right - lower.right)) < upper.size

@@ -5,6 +5,7 @@ import math
 import re
 import threading
 from bisect import bisect_left
+from collections.abc import Container
 from contextlib import closing
 from dataclasses import dataclass
 
@@ -12,11 +13,11 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from litloop.errors import InputError
-from litloop.library.papers.characters import BREAK, attach_accents, clean
+from litloop.library.papers.characters import BREAK, clean, clean_print
 
 MAX_PAGES = 5_000
 
-_LINE = re.compile(f"[^\\s\x02{BREAK}](?:[^\n\x02{BREAK}]*[^\\s\x02{BREAK}])?( ?[\x02{BREAK}])?")
+_LINE = re.compile(f"[^ \r\n{BREAK}](?:[^\n{BREAK}]*[^ \r\n{BREAK}])?( ?{BREAK})?")
 _LETTER = re.compile(r"[^\W\d_]")
 _ONE_AT_A_TIME = threading.Lock()  # pdfium is not thread-safe
 
@@ -45,6 +46,9 @@ class Page:
     lines: list[Line]
     """In the order in which the file draws them, which is nearly always the order of reading."""
     height: float
+
+    def without(self, unwanted: Container[Line]) -> "Page":
+        return Page([line for line in self.lines if line not in unwanted], self.height)
 
 
 def extract(data: bytes, origin: str) -> tuple[dict[str, str], list[Page]]:
@@ -124,10 +128,10 @@ class _Ruler:
 
     def line(self, found: re.Match[str]) -> Line | None:
         start, end = found.span()
-        text = clean(found[0])
+        text = clean_print(found[0])
         if found[1] or found[0].endswith("\xad"):
             text = text.rstrip() + "-"
-        if not (text := " ".join(attach_accents(text).split())):
+        if not (text := " ".join(text.split())):
             return None
         samples = (_LETTER.search(self.text, start + (end - start) * third // 3, end) for third in (1, 2))
         size, y, upright = max(self._type(sample.start() if sample else start) for sample in samples)
@@ -147,4 +151,4 @@ class _Ruler:
         raw.FPDFText_GetMatrix(self._handle, index, matrix)
         raw.FPDFText_GetCharOrigin(self._handle, index, self._x, self._y)
         size = abs(raw.FPDFText_GetFontSize(self._handle, index)) * math.hypot(matrix.c, matrix.d)
-        return round(size, 1), self._y.value - self._bottom, abs(matrix.a) >= abs(matrix.b)
+        return round(size, 1), self._y.value - self._bottom, abs(matrix.a) >= 5 * abs(matrix.b)

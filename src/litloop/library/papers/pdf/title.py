@@ -15,13 +15,14 @@ _LABEL = re.compile(
          (?:articles?|papers?|research|reports?|communications?|access|manuscript|investigation|letters?)$
     | (?:the\ )?(?:\w+\ )?(?:journal|proceedings|transactions|annals)\ o[fn]\ (?!.*[:?])
     | (?:\d\.?\ )?(?:abstract|introduction|contents|摘\ ?要)$
-    | arxiv:|https?:|www\.|doi\b|issn|vol(?:ume|\.)\ ?\d|\w+\ public\ access|contents\ lists|.{0,12}学\ ?报$
+    | arxiv:|https?:|www\.|doi\b|issn|vol(?:ume|\.)\ ?\d|\w+\ public\ access|contents\ lists|.{0,12}(?:学\ ?报|学位论文)$
+    | draft\ version|preprint\b(?!\ \w+\ )|running\ head|(?:submitted|accepted)\ (?:to|for)|under\ review
     """
 )
 _JUNK = re.compile(
     r"(?i)^microsoft \w+ - |\.(?:docx?|pdf|tex|dvi|indd|qxd|rtf)$|^untitled|_|\d\.\.\d|^(?:pii|doi)\b"
 )
-_FOOTNOTE_MARK = re.compile(r"[\s*∗†‡⋆☆★✩]+$")
+_TRIMMINGS = re.compile(r"^(?:Title|题目) ?[:：] ?|(?:[\s*∗†‡⋆☆★✩,])+$")
 
 
 @dataclass(frozen=True)
@@ -30,10 +31,10 @@ class Title:
     lines: tuple[Line, ...] = ()
 
 
-def find_title(lines: list[Line], claimed: str, setter: Typesetter) -> Title:
+def find_title(lines: list[Line], furniture: list[Line], claimed: str, setter: Typesetter) -> Title:
     """The title that the metadata claims if the page bears it out, else the page's largest heading."""
     lines = [line for line in lines if line.upright and line.text]
-    blocks = [block for block in _blocks(lines) if _can_be_title(block, lines, setter)]
+    blocks = [block for block in _blocks(lines) if _can_be_title(block, lines + furniture, setter)]
     largest = max(blocks, key=lambda block: round(block[0].size), default=None)
     prominent = largest is not None and largest[0].size > 1.1 * setter.body_size
     printed = _printed(claimed, lines) if not (_JUNK.search(claimed) or _LABEL.match(claimed)) else []
@@ -43,8 +44,9 @@ def find_title(lines: list[Line], claimed: str, setter: Typesetter) -> Title:
         if _count_words(claimed) > 3 and not _JUNK.search(claimed):
             return Title(claimed)
         # In a typescript all is one size, and the title comes first.
-        largest = next((block for block in blocks[:1] if not block[-1].text.endswith(".")), None)
-    return Title(_FOOTNOTE_MARK.sub("", setter.join(largest)), tuple(largest)) if largest else Title()
+        full_size = [block for block in blocks if block[0].size > 0.94 * setter.body_size]
+        largest = next((block for block in full_size[:1] if not block[-1].text.endswith(".")), None)
+    return Title(_TRIMMINGS.sub("", setter.join(largest)), tuple(largest)) if largest else Title()
 
 
 def letters(text: str) -> str:
@@ -52,7 +54,7 @@ def letters(text: str) -> str:
 
 
 def _count_words(text: str) -> float:
-    return len(re.findall(r"[^\W\d_]{2,}", text)) + count_cjk(text) / 2
+    return sum(bool(re.search(r"[^\W\d_]{2}", word)) for word in text.split()) + count_cjk(text) / 2
 
 
 def _blocks(lines: list[Line]) -> list[list[Line]]:
