@@ -53,6 +53,17 @@ def read_search(name: str) -> tuple[list[Work], dict[str, str]]:
     return works, group
 
 
+def read_held_out() -> tuple[list[Work], dict[str, str]]:
+    """A screening set with a few marked duplicates and no authors, from which no rule was drawn."""
+    with gzip.open(data("screening/Kitchenham_2010.csv.gz"), "rt", encoding="utf-8") as file:
+        rows = list(csv.DictReader(file))
+    works = [
+        Work(citekey=row["record_id"], title=row["title"], abstract=row["abstract"], year=row["year"] or None)
+        for row in rows
+    ]
+    return works, {row["record_id"]: row["duplicate_record_id"] or row["record_id"] for row in rows}
+
+
 def _work(row: dict[str, str]) -> Work:
     cell = {name: "" if value == "UNKNOWN" else plain_text(value) for name, value in row.items()}
     return Work(
@@ -140,6 +151,8 @@ def main() -> None:
                 f"{result.wrong_merges} wrong merges (at most {MOST_WRONG_MERGES}), "
                 f"{result.removed} duplicates merged, {result.missed} missed"
             )
+    held_out = score(*read_held_out())
+    print(f"Kitchenham, held out: {held_out}")
     items = json.loads(data("scifact/library.json").read_text(encoding="utf-8"))
     stored, seconds = store([Work(citekey=i["id"], title=i["title"], abstract=i["abstract"]) for i in items])
     kept = len({each.work.citekey for each in stored})

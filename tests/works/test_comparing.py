@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from litloop.works.citekeys import free_key, suggest_citekey
+from litloop.works.citekeys import free_suffix, suggest_citekey
 from litloop.works.markup import plain_text
 from litloop.works.names import parse_authors
 from litloop.works.record import Work
@@ -141,8 +141,8 @@ def test_keys_are_readable(authors, title, key):
 
 
 def test_a_free_key_is_found_in_few_tries():
-    taken, tries = {"a", *(f"a-{number}" for number in range(2, 5000))}, []
-    assert free_key("a", lambda key: tries.append(key) or key in taken) == "a-5000"
+    tries = []
+    assert free_suffix(lambda number: tries.append(number) or number < 5000) == 5000
     assert len(tries) < 30
 
 

@@ -1,6 +1,7 @@
 """Citation keys for works that come without one, or whose key is taken."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable
 
 from anyascii import anyascii
@@ -10,7 +11,7 @@ from litloop.works.record import Author, Work
 from litloop.works.script import CJK, count_cjk, fold
 from litloop.works.titles import FILLER
 
-# Chinese has no spaces, so two characters stand for a word; so many titles open with "based on" that it goes.
+# Chinese has no spaces, so two characters stand for a word.
 _WORD = re.compile(rf"[{CJK}]{{1,2}}|[^\W_{CJK}]+")
 _CHINESE_FILLER = re.compile("^(?:基于|关于|一种|浅[谈析]|试论)")
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d")
@@ -30,17 +31,12 @@ def suggest_citekey(work: Work) -> str:
     return key if key[:1].isalpha() and not _WINDOWS_DEVICE.fullmatch(key) else f"work{key}"
 
 
-def free_key(key: str, taken: Callable[[str], bool]) -> str:
-    """`key`, or else `key-2`, `key-3` and so on, found by bisection since thousands can share one stem."""
-    if not taken(key):
-        return key
-    low, high = 1, 2
-    while taken(f"{key}-{high}"):
-        low, high = high, 2 * high
-    while high - low > 1:
-        middle = (low + high) // 2
-        low, high = (middle, high) if taken(f"{key}-{middle}") else (low, middle)
-    return f"{key}-{high}"
+def free_suffix(taken: Callable[[int], bool], after: int = 1) -> int:
+    """A number above `after` that is not taken. By bisection, as thousands of keys can share a stem."""
+    low, step = after, 1
+    while taken(low + step):
+        low, step = low + step, 2 * step
+    return low + 1 + bisect_left(range(low + 1, low + step), True, key=lambda number: not taken(number))
 
 
 def _name(author: Author) -> str:

@@ -26,7 +26,7 @@ _FAMILIES = {
     **{kind: kind for kind in ("book", "thesis", "patent")},
 }
 _TERM = re.compile(rf"[{CJK}]{{2}}|[^\W\d_{CJK}]{{5,}}")
-_NOBODY = re.compile(r"\W*(?:anon(?:ymous)?|unknown|n/a|佚名)\W*$|\W*no author", re.IGNORECASE)
+_PLACEHOLDER = re.compile(r"\W*(?:anon(?:ymous)?|unknown|n/a|佚名)\W*$|\W*no author", re.IGNORECASE)
 _NUMBER = re.compile(r"\d{1,6}")
 
 
@@ -65,7 +65,7 @@ class Comparison:
     @cached_property
     def authors(self) -> bool | None:
         a, b = self.a.authors, self.b.authors
-        if not (a and b and comparable(a[0], b[0])) or any(_NOBODY.match(x[0].family) for x in (a, b)):
+        if not (a and b and comparable(a[0], b[0])) or any(_PLACEHOLDER.match(x[0].family) for x in (a, b)):
             return None
         return same_authors(a, b)
 
@@ -80,7 +80,8 @@ class Comparison:
     @cached_property
     def venue(self) -> bool | None:
         a, b = self.a.venue, self.b.venue
-        return alike_venues(a, b) if a and b and script_of(a) == script_of(b) else None
+        known = all(venue and not _PLACEHOLDER.match(venue) for venue in (a, b))
+        return alike_venues(a, b) if known and script_of(a) == script_of(b) else None
 
     @cached_property
     def volume(self) -> bool | None:

@@ -19,7 +19,7 @@ _HEADINGS = word_set(
     "commentary conclusion conclusions contents correction correspondence corresponding cover discussion "
     "editor editorial editors erratum foreword from front guest in index introduction issue letter letters "
     "matter news note notes obituary of page preface references reply response review reviews s special "
-    "summary table this title to untitled 前 言 序 编 者 按 目 录"
+    "summary table this title to unknown untitled 前 言 序 编 者 按 目 录"
 )
 _STEM = 24
 """How many letters at either end of a title go into a look-up key."""
@@ -88,14 +88,15 @@ def is_preprint_of(preprint: Work, published: Work) -> bool:
 def is_correction(old: Work, new: Work) -> bool:
     """Whether an entry of a file was edited, as against replaced by another paper."""
     pair = Comparison(old, new)
-    title = None if pair.title == Likeness.UNKNOWN else pair.title >= Likeness.SIMILAR
+    title = None if pair.title == Likeness.UNKNOWN else pair.title >= Likeness.SHORTENED
     place = False if False in (pair.volume, pair.pages, pair.venue) else pair.same_place or None
     aspects = [title, pair.authors, pair.equal("year"), pair.equal("doi"), place, pair.abstracts]
-    agreed, changed = aspects.count(True), aspects.count(False)
+    one_change = aspects.count(False) <= 1 and True in aspects
+    same_title = bool(title) and not _is_heading(new.title)
     if pair.equal("citekey"):
-        return changed <= max(agreed if title else min(agreed, 1), 0)
-    anchored = pair.equal("doi") or (pair.title >= Likeness.RESPELLED and not _is_heading(new.title))
-    return bool(match(old, new)) or (bool(anchored) and changed == 1 and agreed >= 2)
+        return same_title or one_change
+    anchored = same_title or bool(pair.equal("doi"))
+    return bool(match(old, new)) or (anchored and one_change and aspects.count(True) >= 2)
 
 
 def _by_identifier(pair: Comparison) -> str | None:
@@ -103,8 +104,9 @@ def _by_identifier(pair: Comparison) -> str | None:
     if pair.title == Likeness.RELATED:
         agrees = pair.footnote_mark
     elif pair.title == Likeness.DIFFERENT:
-        # It may be a translation.
-        agrees = bool(pair.authors) and pair.same_place and pair.abstracts is not False
+        # It may be a translation, or a later version of a preprint.
+        explained = pair.same_place or bool(pair.equal("arxiv") and pair.abstracts)
+        agrees = bool(pair.authors) and explained and pair.abstracts is not False
     elif pair.title >= Likeness.SHORTENED:
         agrees = pair.authors_may_agree or pair.same_place
     else:

@@ -5,6 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
+from itertools import chain
 
 from rapidfuzz import fuzz
 from rapidfuzz.distance import OSA, Indel
@@ -87,8 +88,8 @@ def read_title(text: str) -> Title:
     if not text.isascii():
         text = text.translate(_GREEK).replace("’", "'")
     role, text = _role(text)
-    parts = [words for part in _SUBTITLE.split(text) if (words := _words(part))]
-    words = tuple(word for part in parts for word in part)
+    parts = list(filter(None, map(_words, _SUBTITLE.split(text))))
+    words = tuple(chain.from_iterable(parts))
     return Title(words, "".join(words), tuple(map("".join, parts)), role)
 
 

@@ -24,4 +24,4 @@ def is_preprint(work: Work) -> bool | None:
         return True
     if work.doi:
         return False if work.kind not in ("", "article") else None
-    return True if work.arxiv and work.year else None
+    return True if work.kind == "article" or (work.arxiv and work.year) else None

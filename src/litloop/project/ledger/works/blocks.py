@@ -1,6 +1,5 @@
 """The index that gives a record the few works worth comparing it with."""
 
-import json
 from collections import Counter
 from collections.abc import Collection
 
@@ -24,7 +23,9 @@ class Blocks:
 
     def works_under(self, hashes: Collection[int]) -> list[int]:
         """The works that share any of these keys, oldest first."""
-        found = {(block, work_id) for block in hashes for work_id in self._waiting.get(block, ())}
+        found = {
+            (block, work_id) for block in self._waiting.keys() & hashes for work_id in self._waiting[block]
+        }
         if hashes and self._any_stored:
             found.update(self._db.execute(" UNION ALL ".join([_SHARING] * len(hashes)), *hashes))
         if not found:
@@ -50,12 +51,12 @@ class Blocks:
         self.flush()
 
     def flush(self) -> None:
-        entries = [(block, work_id) for block in sorted(self._waiting) for work_id in self._waiting[block]]
-        self._db.execute(
-            "INSERT OR IGNORE INTO work_blocks "
-            "SELECT json_extract(value, '$[0]'), json_extract(value, '$[1]') FROM json_each(?)",
-            json.dumps(entries),
+        # One statement for all, as a JSON object in which a name may repeat.
+        entries = (
+            f'"{block}":{work_id}' for block in sorted(self._waiting) for work_id in self._waiting[block]
         )
+        sql = "INSERT OR IGNORE INTO work_blocks SELECT CAST(key AS INTEGER), value FROM json_each(?)"
+        self._db.execute(sql, f"{{{','.join(entries)}}}")
         self._waiting.clear()
         self._any_stored = True
 

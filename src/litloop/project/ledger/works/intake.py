@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
+from litloop.project.clock import now
 from litloop.project.ledger.works.blocks import Blocks, block_hashes, version_hashes
 from litloop.project.ledger.works.records import Origin, Record, digest, serialised
 from litloop.project.ledger.works.tables import Tables
@@ -37,6 +38,7 @@ class Intake:
         self._tables = tables
         self._blocks = Blocks(tables.db)
         self._origin = origin
+        self._added_at = None if origin.kind == "source" else now().isoformat()
         self._records = list(records)
         self._reserved = {record.citekey.lower() for record in self._records} - {""}
         self._works: dict[int, Work] = {}
@@ -82,20 +84,22 @@ class Intake:
             matches = {min(holders.values()): _IDENTICAL}
         else:
             matches = self._matches(record, near)
-        if earlier := self._earlier_state(record, near, matches):
+        if self._seen_before and (earlier := self._earlier_state(record, near, matches)):
             work_id, stored = self._update(*earlier, record)
         elif matches:
             work_id, stored = self._merge(*next(iter(matches.items())), record, data)
         else:
             work_id, stored = self._add(record, data)
         self._blocks.file(work_id, hashes)
-        self._join(work_id, matches)
-        self._link(work_id, [each for each in near if each != work_id and each not in self._joined])
+        if near:
+            self._join(work_id, matches)
+            self._link(work_id, [each for each in near if each != work_id and each not in self._joined])
         return work_id, stored
 
     def _matches(self, record: Work, near: Sequence[int]) -> dict[int, str]:
         """The works that the record matches, with the reason, best first."""
-        matches = {work_id: reason for work_id in near if (reason := self._match(record, work_id))}
+        guessed = self._origin.kind == "paper"
+        matches = {work_id: reason for work_id in near if (reason := self._match(record, guessed, work_id))}
         if len(matches) < 2:
             return matches
         pairs = {work_id: Comparison(record, self._work(work_id)) for work_id in matches}
@@ -113,9 +117,9 @@ class Intake:
             return {}
         return {work_id: matches[work_id] for work_id in (best, second, *others)}
 
-    def _match(self, record: Work, work_id: int) -> str | None:
+    def _match(self, record: Work, guessed: bool, work_id: int) -> str | None:
         work = self._work(work_id)
-        if self._origin.kind == "paper":
+        if guessed:
             return match_guess(record, work)
         if not work.venue and self._tables.records.only_guesses(work_id):
             return match_guess(work, record)
@@ -125,8 +129,6 @@ class Intake:
         self, record: Work, near: Sequence[int], matches: dict[int, str]
     ) -> tuple[int, Record] | None:
         """The record from the same origin that this one supersedes, and its work."""
-        if not self._seen_before:
-            return None
         keyed = self._tables.keys.find(record.citekey)
         for work_id in dict.fromkeys([*([keyed] if keyed else []), *matches, *near]):
             for old in self._tables.records.of(work_id):
@@ -155,7 +157,7 @@ class Intake:
         if key != record.citekey or record.aliases or record.published_as:
             aliases = tuple(a for a in dict.fromkeys(record.aliases) if a != key and not keys.find(a))
             work = record.model_copy(update={"citekey": key, "aliases": aliases, "published_as": None})
-        work_id = self._tables.create(work, shelved=self._origin.kind != "source")
+        work_id = self._tables.create(data if work is record else serialised(work), self._added_at)
         record_id = self._tables.records.add(work_id, data, self._origin, None)
         for each in (key, *work.aliases):
             keys.claim(each, work_id, record_id, chosen=imported and each == record.citekey)
@@ -163,10 +165,12 @@ class Intake:
         return work_id, Stored(work, "added", None, renamed_from)
 
     def _merge(self, work_id: int, reason: str, record: Work, data: str) -> tuple[int, Stored]:
-        record_id = self._tables.records.add(work_id, data, self._origin, reason)
-        self._works[work_id] = merge(self._work(work_id), record)
+        work, records = self._work(work_id), self._tables.records
+        outranked = self._origin.kind == "paper" or not records.only_guesses(work_id)
+        self._works[work_id] = merge(work, record) if outranked else merge(record, work)
+        record_id = records.add(work_id, data, self._origin, reason)
         self._changed.add(work_id)
-        if self._origin.kind != "source":
+        if self._added_at:
             self._tables.shelve(work_id)
         return work_id, Stored(record, "merged", reason, self._claim_keys(record, work_id, record_id))
 
@@ -191,7 +195,7 @@ class Intake:
         for other_id, reason in matches.items():
             if other_id == work_id or self._tables.records.are_apart(work_id, other_id):
                 continue
-            if self._match(self._work(work_id), other_id):
+            if self._match(self._work(work_id), self._tables.records.only_guesses(work_id), other_id):
                 self._works[work_id] = merge(self._work(work_id), self._work(other_id))
                 self._blocks.flush()
                 self._tables.join(work_id, other_id, reason)

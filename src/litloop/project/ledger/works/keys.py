@@ -3,12 +3,13 @@
 from collections.abc import Container
 
 from litloop.project.ledger.database import Database
-from litloop.works.citekeys import free_key
+from litloop.works.citekeys import free_suffix
 
 
 class Keys:
     def __init__(self, database: Database) -> None:
         self._db = database
+        self._last_suffix: dict[str, int] = {}
 
     def find(self, key: str) -> int | None:
         work_id: int | None = self._column("work", key)
@@ -34,9 +35,17 @@ class Keys:
         return self.find(key) == work_id
 
     def invent(self, stem: str, reserved: Container[str] = ()) -> str:
-        """A new key that differs from every other in more than case, as BibTeX and file systems need."""
-        sql = "SELECT 1 FROM work_keys WHERE key = ? COLLATE NOCASE"
-        return free_key(stem, lambda key: key.lower() in reserved or bool(self._db.value(sql, key)))
+        """`stem`, or else `stem-2` and so on. For BibTeX and file names, keys must differ beyond case."""
+
+        def taken(key: str) -> bool:
+            sql = "SELECT 1 FROM work_keys WHERE key = ? COLLATE NOCASE"
+            return key.lower() in reserved or bool(self._db.value(sql, key))
+
+        if not taken(stem):
+            return stem
+        suffix = free_suffix(lambda number: taken(f"{stem}-{number}"), self._last_suffix.get(stem, 1))
+        self._last_suffix[stem] = suffix
+        return f"{stem}-{suffix}"
 
     def demote(self, work_id: int, record_id: int) -> None:
         """Make aliases of the record's keys."""

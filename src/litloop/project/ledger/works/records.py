@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any, Literal
 
 from litloop.project.ledger.database import Database
@@ -135,7 +135,7 @@ def digest(text: str) -> int:
 
 def _instant() -> str:
     # Finer than `clock.now`, since the order of two updates within a second decides which is the fresher.
-    return datetime.now().astimezone().isoformat()
+    return datetime.now(UTC).isoformat()
 
 
 def _record(
@@ -149,7 +149,11 @@ def _record(
     corrected: str,
     attached_to: int | None,
 ) -> Record:
-    work, origin, arrived = Work.model_validate_json(data), Origin(kind, name), datetime.fromisoformat(at)
+    work, origin, arrived = (
+        Work.model_validate_json(data),
+        Origin(kind, name),
+        datetime.fromisoformat(at).astimezone(),
+    )
     return Record(
         record_id, work, origin, reason, arrived, fingerprint, tuple(corrected.split()), attached_to
     )

@@ -21,9 +21,8 @@ class Tables:
     def load(self, work_id: int) -> Work:
         return Work.model_validate_json(self.db.value("SELECT data FROM works WHERE id = ?", work_id))
 
-    def create(self, work: Work, *, shelved: bool) -> int:
-        added_at = now().isoformat() if shelved else None
-        return self.db.insert("INSERT INTO works (added_at, data) VALUES (?, ?)", added_at, serialised(work))
+    def create(self, data: str, added_at: str | None) -> int:
+        return self.db.insert("INSERT INTO works (added_at, data) VALUES (?, ?)", added_at, data)
 
     def shelve(self, work_id: int) -> None:
         sql = "UPDATE works SET added_at = ? WHERE id = ? AND added_at IS NULL"
@@ -70,7 +69,8 @@ class Tables:
 
     def split_off(self, work_id: int, moved: Sequence[Record]) -> int:
         """Make a work of these records, with the keys, texts and quotes that came with them."""
-        new_id = self.create(moved[0].work, shelved=any(record.origin.kind != "source" for record in moved))
+        only_found = all(record.origin.kind == "source" for record in moved)
+        new_id = self.create(serialised(moved[0].work), None if only_found else now().isoformat())
         for record in moved:
             self.db.execute("UPDATE records SET work = ? WHERE id = ?", new_id, record.id)
             sql = "UPDATE work_keys SET work = ? WHERE work = ? AND record = ?"
