@@ -1,4 +1,4 @@
-"""A small writer of PDFs for tests. Any script can be extracted from them; they are not meant to be looked at.
+"""A small writer of PDFs for tests. Their text, in any script, is for extracting and not for looking at.
 
 pdf("A page of text.", "Another.")              # one string a page, wrapped at the margin
 pdf([Line("Title", size=18), "Body text."])     # or lines, which may say where they stand
@@ -38,9 +38,10 @@ def pdf(*pages, metadata=None, encrypted=False):
     characters = sorted({character for lines in laid_out for line in lines for character in line.text})
     codes = {character: f"{code:04x}" for code, character in enumerate(characters, 1)}
     info = " ".join(f"/{key} <feff{_utf16(value)}>" for key, value in (metadata or {}).items())
+    kids = " ".join(f"{7 + 2 * number} 0 R" for number in range(len(pages)))
     objects = [
         "<< /Type /Catalog /Pages 2 0 R >>",
-        f"<< /Type /Pages /Count {len(pages)} /Kids [{' '.join(f'{7 + 2 * n} 0 R' for n in range(len(pages)))}] >>",
+        f"<< /Type /Pages /Count {len(pages)} /Kids [{kids}] >>",
         "<< /Type /Font /Subtype /Type0 /BaseFont /Helvetica /Encoding /Identity-H /ToUnicode 4 0 R "
         "/DescendantFonts [<< /Type /Font /Subtype /CIDFontType2 /BaseFont /Helvetica /DW 500 "
         "/CIDSystemInfo << /Registry (Adobe) /Ordering (Identity) /Supplement 0 >> >>] >>",

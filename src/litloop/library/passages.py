@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from litloop.library.terms import keywords, terms
 from litloop.works.script import mostly_cjk
@@ -20,7 +21,7 @@ _SATURATION, _LENGTH_WEIGHT = 1.2, 0.75
 
 
 def split_passages(citekey: str, text: Text) -> list[Passage]:
-    """Verbatim stretches that cover the text, each within one page and, where it can be, of whole sentences."""
+    """Verbatim stretches that cover the text. Each lies on one page and, if it can, ends with a sentence."""
     length = _LENGTH // 3 if mostly_cjk("".join(page[:500] for page in text.pages[:9])) else _LENGTH
     return [
         Passage(citekey=citekey, text=stretch, page=text.page_number(index), extent=text.extent)
@@ -41,11 +42,7 @@ def _stretches(page: str, length: int) -> Iterator[str]:
 
 def _best_cut(window: str, length: int) -> int:
     """The end of a paragraph, else of a sentence, a line or a word, that comes nearest to `length`."""
-    ends = [
-        found
-        for found in _SENTENCE_END.finditer(window, length // 3)
-        if not _ABBREVIATION.search(window, found.start() - 5, found.start())
-    ]
+    ends = _sentence_ends(window, length // 3)
     choices = (
         [found.end() for found in ends if "\n" in found[0] and found.end() > length // 2],
         [found.end() for found in ends],
@@ -54,8 +51,21 @@ def _best_cut(window: str, length: int) -> int:
     return min(next(filter(None, choices), [length]), key=lambda cut: abs(cut - length))
 
 
+def _sentence_ends(text: str, start: int = 0) -> list[re.Match[str]]:
+    return [
+        found
+        for found in _SENTENCE_END.finditer(text, start)
+        if not _ABBREVIATION.search(text, max(found.start() - 5, 0), found.start())
+    ]
+
+
+def sentences_of(text: str) -> list[str]:
+    cuts = [0, *(found.end() for found in _sentence_ends(text)), len(text)]
+    return [sentence for start, end in pairwise(cuts) if (sentence := text[start:end].strip())]
+
+
 def best_passages(query: str, passages: Sequence[Passage], count: int) -> list[Passage]:
-    """The passages that share most with the query by BM25, best first. One that shares nothing is left out."""
+    """The passages that share most with the query, best first. One that shares nothing is left out."""
     scores = keyword_scores(query, [passage.text for passage in passages])
     order = sorted(range(len(passages)), key=lambda index: -scores[index])
     return [passages[index] for index in order[:count] if scores[index] > 0]

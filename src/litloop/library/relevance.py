@@ -13,10 +13,11 @@ _OTHER_TEXTS = 1000
 _FRAME_WEIGHT = 0.2
 _FRAME = frozenset(
     terms(
-        """affect approach associated available best cause change compare current describe difference effect
-        evidence explain factor find finding happen impact important improve increase influence key know known
-        latest literature main many method new overview paper people recent reduce relationship report research
-        result review role say show study summarise summarize tell use way work
+        """affect approach associated available best cause change compare current describe difference
+        effect evidence explain factor find finding happen impact important improve increase influence
+        key know known latest literature main many method new overview paper people recent reduce
+        relationship report research result review role say show study summarise summarize tell use way
+        work
         影响，研究，作用，方法，变化，关系，进展，主要，目前，文献，论文，因素，现状，最新，原因，发展，技术，应用"""
     )
 )

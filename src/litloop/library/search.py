@@ -7,7 +7,7 @@ from functools import partial
 from tantivy import Searcher
 
 from litloop.library.hits import Hit, SearchResult
-from litloop.library.index import Candidate, Finder, IndexStore, summary
+from litloop.library.index import Candidate, Finder, IndexStore
 from litloop.library.meaning import Meaning
 from litloop.library.passages import best_passages, keyword_scores, split_passages
 from litloop.library.ranking import closest, fuse, relative
@@ -20,8 +20,10 @@ from litloop.sources.query import Query, parse
 from litloop.works.record import Work
 from litloop.works.text import Passage, Text
 
-_REFINED = 40
+_REFINED = 30
 """How many works the model reads for one query. More cost time and gain next to nothing."""
+_HALF_PLACE = 10
+"""A service's word for a hit in this place counts half as much as for its first."""
 _PASSAGES = 3
 _PASSAGES_COMPARED = 6
 _WORKS_WITH_COMPARED_PASSAGES = 10
@@ -60,13 +62,13 @@ class LibrarySearch:
         wanted, weights = parsed.wanted, {term: importance(term) for term in keywords(parsed.wanted)}
         texts = [
             [
-                summary(hit.work),
+                _summary(hit.work),
                 *(_in_context(hit.work, p) for p in hit.passages[:1] if p.extent == "full_text"),
             ]
             for hit in hits
         ]
         matching = relative(keyword_scores(wanted, [" ".join(group) for group in texts]))
-        lexical = [score + 10 / (10 + place) for place, score in enumerate(matching)]
+        lexical = [score + _HALF_PLACE / (_HALF_PLACE + place) for place, score in enumerate(matching)]
         scores, closeness = self._refined(wanted, lexical, texts[: 2 * _REFINED])
         ranked = [
             replace(
@@ -86,7 +88,7 @@ class LibrarySearch:
         for place, found in enumerate(self._ranked(query, finder, count)):
             passages = self._passages(query, finder, found, compare=place < _WORKS_WITH_COMPARED_PASSAGES)
             texts = [
-                f"{summary(found.work)} {' '.join(map(str, found.work.authors))}",
+                f"{_summary(found.work)} {' '.join(map(str, found.work.authors))}",
                 *(_in_context(found.work, passage) for passage in passages),
             ]
             hits.append(
@@ -138,14 +140,19 @@ class LibrarySearch:
         return split_passages(found.work.citekey, texts[0])[:1] if texts else []
 
 
+def _summary(work: Work) -> str:
+    """What the record says of the work's content."""
+    return f"{work.title.rstrip('.')}. {work.abstract} {'; '.join(work.keywords)}".strip()
+
+
 def _in_context(work: Work, passage: Passage) -> str:
     """A passage seldom repeats what its paper is about."""
-    return f"{work.title} {passage.text}"
+    return f"{work.title.rstrip('.')}. {passage.text}"
 
 
 def _matched_texts(finder: Finder, candidate: Candidate, work: Work) -> list[str]:
     passages = (finder.passage(address) for _, address in candidate.matches[:2])
-    return [_in_context(work, passage) if passage else summary(work) for passage in passages]
+    return [_in_context(work, passage) if passage else _summary(work) for passage in passages]
 
 
 def _from_abstract(wanted: str, work: Work) -> list[Passage]:

@@ -16,11 +16,11 @@ _GREEK = {"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "ε": "epsi
 _GREEK_LETTER = re.compile(f"[{''.join(_GREEK)}]")
 
 _FUNCTION_WORDS = frozenset(
-    """a about after all also am an and any are as at be because been before being between both but by can could
-    did do does during each for from had has have having he her his how i if in into is it its may me might more
-    most much my no nor not of on or other our s shall she should so some such than that the their them then there
-    these they this those through to upon us very was we were what when where whether which while who whom whose
-    why will with within would you your
+    """a about after all also am an and any are as at be because been before being between both but by can
+    could did do does during each for from had has have having he her his how i if in into is it its may
+    me might more most much my no nor not of on or other our s shall she should so some such than that
+    the their them then there these they this those through to upon us very was we were what when where
+    whether which while who whom whose why will with within would you your
     的 了 和 与 及 或 是 在 有 对 中 为 吗 呢 吧 这 那 其 之 等 也 都 被 把 从 会 能 请
     の は が を に で と も か""".split()  # noqa: SIM905
 )

@@ -43,11 +43,6 @@ def of_works(ids: Sequence[int]) -> Query:
     return Query.term_set_query(SCHEMA, "work", ids)
 
 
-def summary(work: Work) -> str:
-    """What the record says of the work's content."""
-    return " ".join(filter(None, (work.title, work.abstract, "; ".join(work.keywords))))
-
-
 def entries(work_id: int, work: Work, passages: Sequence[Passage]) -> Iterator[Document]:
     record = _entry(work_id, work, RECORD)
     # The title counts twice, and values are added one by one so that no phrase spans two of them.

@@ -67,6 +67,7 @@ def _download(name: str) -> ModelFiles:
     from huggingface_hub import constants, hf_hub_download
     from huggingface_hub.utils import disable_progress_bars  # type: ignore[attr-defined]
 
+    constants.HF_HUB_DISABLE_TELEMETRY = True
     # Behind a firewall that drops packets, every command would otherwise wait for the hub again.
     cache = cache_folder() / "models"
     silence = cache / "hub-did-not-answer"

@@ -4,25 +4,40 @@ import re
 from collections.abc import Sequence
 from statistics import median
 
-_SECTION_NUMBER = r"(?:(?:\d{1,2}|[IVX]{1,4}|[A-Z]|[一二三四五六七八九十]+)[.、]? ?)??"
+_SECTION_NUMBER = r"(?:(?:\d{1,2}|[IVX]{1,4}|[A-Z]|[一二三四五六七八九十]+)[.、]?[ ]?)??"
+# Matched against a line without its spaces, because headings are often letter-spaced.
 _HEADING = re.compile(
-    rf"[■\[【 ]*{_SECTION_NUMBER}(?i:(?:supplementa\w+|additional|selected|methods|主要)? ?"
-    r"(?:references?(?:cited|andnotes|list)?|notesandreferences|bibliogra(?:phy|phie|f[ií]a)|(?:literature|works)cited"
-    r"|citedliterature|literatur(?:verzeichnis)?|références|refer[eê]ncias|参考文献|參考文獻|引用文献|참고문헌|списоклитературы))"
-    r"(?:[(（]References[)）])?[\]】:：.]*"
+    rf"""[■\[【]* {_SECTION_NUMBER}
+    (?i: (?: supplementa\w+ | additional | selected | methods | 主要 )?
+         (?: references? (?:cited|andnotes|list)? | notesandreferences | bibliogra(?:phy|phie|f[ií]a)
+           | (?:literature|works)cited | citedliterature | literatur(?:verzeichnis)? | références
+           | refer[eê]ncias | 参考文献 | 參考文獻 | 引用文献 | 참고문헌 | списоклитературы ) )
+    (?: [(（]References[)）] )? [\]】:：.]*""",
+    re.VERBOSE,
 )
 _NEXT_SECTION = re.compile(
-    rf"{_SECTION_NUMBER}(?=[A-Z附致])(?i:appendi(?:x|ces)|annex\b|supplementa\w+ (?:mat|inf|fig|tab|meth|data|note)"
-    r"|supporting information|acknowledge?ments?\b|(?:online )?methods$|materials and methods$|(?:author|competing|conflicts? of) "
-    r"(?:contributions?|biograph|information|interests?)|figure (?:legends|captions)|tables$|figures$|chapter \d+(?![\d,]|\.$)"
-    r"|extended data|publisher.s note|how to cite|cite this article|附 ?录|致 ?谢)"
+    rf"""{_SECTION_NUMBER} (?=[A-Z附致])
+    (?i: appendi(?:x|ces) | annex\b | supplementa\w+\s(?:mat|inf|fig|tab|meth|data|note) | extended\sdata
+       | supporting\sinformation | acknowledge?ments?\b | (?:online\s|materials\sand\s)?methods$
+       | (?:author|competing|conflicts?\sof)\s(?:contributions?|biograph|information|interests?)
+       | figure\s(?:legends|captions) | tables$ | figures$ | chapter\s\d+(?![\d,]|\.$)
+       | publisher.s\snote | how\sto\scite | cite\sthis\sarticle | 附\s?录 | 致\s?谢 )""",
+    re.VERBOSE,
 )
 _CAPTION = re.compile(r"(?:Fig(?:ure|\.)|FIG(?:URE|\.)|Table|TABLE|图|表) ?[A-Z]?\d+\b")
 _YEAR = re.compile(r"(?<!\d)(?:1[89]|20)\d\d(?!\d)")
+# What an entry has and a sentence that cites it has not.
 _CITATION = re.compile(
-    r"\d ?[:,(] ?[A-Za-z]?\d+\)?[:,]? ?\d* ?[–-] ?\d|\bpp?\. ?\d|\bpages \d|(?i:\bdoi\b|https?:|arxiv)|\[[A-Z]{1,2}(?:/OL)?\]"
-    r"|\b(?:Proc|Proceedings|Journal|Press|Conference)\b|\w, [A-Z]\.|[a-z] [A-Z]{1,3}[,.:(]|\b[A-Z]\. ?[A-Z]"
-    r"|(?:^|\. )\(?(?:19|20)\d\d[a-z]?\)?\. |(?:[A-Z]\w+ [A-Z]\w+, ){2}|^[A-Z]\w+, [A-Z]\w+\. "
+    r"""\d\s?[:,(]\s?[A-Za-z]?\d+\)?[:,]?\s?\d*\s?[–-]\s?\d    # 12(3):45-67
+      | \bpp?\.\s?\d | \bpages\s\d
+      | (?i: \bdoi\b | https?: | arxiv )
+      | \[[A-Z]{1,2}(?:/OL)?\]                                 # the kind of work in GB/T 7714
+      | \b(?:Proc|Proceedings|Journal|Press|Conference)\b
+      | \w,\s[A-Z]\. | [a-z]\s[A-Z]{1,3}[,.:(] | \b[A-Z]\.\s?[A-Z]   # Reed, A. or Reed AB, or A. Reed
+      | (?:[A-Z]\w+\s[A-Z]\w+,\s){2} | ^[A-Z]\w+,\s[A-Z]\w+\.\s      # names in full
+      | (?:^|\.\s)\(?(?:19|20)\d\d[a-z]?\)?\.\s                # a year as a sentence of its own
+    """,
+    re.VERBOSE,
 )
 _NUMBERED = re.compile(r"[\[［(]?(\d{1,3})(?:[\]］).] ?| |(?=[A-Z]\.))(?=[^\W\d]|[“\"])")
 _OPENS_WITH_AUTHOR = re.compile(
@@ -53,7 +68,6 @@ def find_references(lines: Sequence[str], sizes: Sequence[float]) -> tuple[list[
 
 
 def is_heading(line: str) -> bool:
-    # Spaces are dropped because headings are often letter-spaced.
     return len(line) < 50 and bool(_HEADING.fullmatch(line.replace(" ", "").replace("\u3000", "")))
 
 
@@ -77,7 +91,8 @@ def _opens_entry(line: str) -> bool:
 
 def _headed_list(lines: Sequence[str], sizes: Sequence[float], start: int) -> list[int]:
     """The list runs to the next section, or until lines stop looking like citations."""
-    size = median(sizes[start : start + 3])
+    ahead = range(start, min(start + _LOOK_AHEAD, len(lines)))
+    size = median(sizes[index] for index in ahead if _CITATION.search(lines[index]))
     found: list[int] = []
     pending: list[int] = []
     index: int | None = start
@@ -86,7 +101,7 @@ def _headed_list(lines: Sequence[str], sizes: Sequence[float], start: int) -> li
         larger = sizes[index] > 1.12 * size and len(line) > 3 and not _CITATION.search(line)
         if _CAPTION.match(line) or (larger and found) or _NEXT_SECTION.match(line):
             found, pending = found + pending, []
-            # Figures and tables can stand in the middle of the list. What looks like a heading may not be one.
+            # A figure can stand in the middle of the list, and a line of an entry can look like a heading.
             reach = _FLOAT_LINES if _CAPTION.match(line) or not _NEXT_SECTION.match(line) else 3
             resumed = _resumption(lines, sizes, range(index + 1, min(index + reach, len(lines))), size)
             if resumed is not None and reach < _FLOAT_LINES:

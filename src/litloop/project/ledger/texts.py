@@ -45,7 +45,8 @@ class Texts:
     def replaced(self, key: str) -> list[Text]:
         """The texts that the work once had and has no longer, oldest first."""
         rows = self._db.execute(
-            "SELECT data, min(id) FROM texts WHERE work = ? GROUP BY digest HAVING NOT max(current) ORDER BY 2",
+            "SELECT data, min(id) FROM texts WHERE work = ? "
+            "GROUP BY digest HAVING NOT max(current) ORDER BY 2",
             self._works.id_of(key),
         )
         return [Text.model_validate_json(data) for data, _ in rows]

@@ -19,10 +19,12 @@ _DEGREE = re.compile(
 _PARTICLE = re.compile(r"van|von|der|den|de|del|della|di|da|do|dos|du|la|le|ten|ter|bin|al|el")
 _NAME_WORD = re.compile(r"[^\W\d_](?:[^\W\d_]|[-‐.'’])*")
 _NOT_A_NAME = re.compile(
-    r"""(?ix)\b(?:the|of|for|in|on|with|from|to|by|an?(?=\ \w\w)(?<!\ an)|univ\w*|institut\w*|depart\w*|school|college
-    |cent(?:er|re)|lab(?:s|orator\w+)?|hospital|research|faculty|division|inc|ltd|corporation|group|team|academy
-    |sciences?|technology|engineering|systems|review|study|analysis|article|paper|report|received|author\w*
-    |society|board|editors?|committee|project|anonymous|access|google|microsoft|ai)\b|大学|学院|研究"""
+    r"""(?ix) \b(?: the | of | for | in | on | with | from | by | ^an?(?=\s\w\w)
+      | univ\w* | institut\w* | depart\w* | school | college | cent(?:er|re) | lab(?:s|orator\w+)? | hospital
+      | research | faculty | division | inc | ltd | corporation | group | team | academy | society | board
+      | committee | project | sciences? | technology | engineering | systems
+      | review | study | analysis | article | paper | report | received | access | author\w* | editors?
+      | anonymous )\b | 大学 | 学院 | 研究"""
 )
 
 

@@ -27,7 +27,7 @@ _NUMBER_FIRST, _NUMBER_LAST = re.compile(r"^(\d{1,4})(?: |$)"), re.compile(r"(?:
 def strip_furniture(pages: list[Page]) -> tuple[list[Page], list[list[Line]]]:
     """The pages without their furniture, and the furniture of each."""
     pages = _without_line_numbers(pages)
-    furniture = _repeated(pages) | _stamps(pages) | {line for page in pages for line in _singular(page)}
+    furniture = _repeated(pages) | _stamps(pages) | {line for page in pages[:1] for line in _singular(page)}
     return (
         [page.without(furniture) for page in pages],
         [[line for line in page.lines if line in furniture] for page in pages],
@@ -107,7 +107,7 @@ def _stamps(pages: list[Page]) -> set[Line]:
 
 
 def _singular(page: Page) -> list[Line]:
-    """Furniture that is known by its look: a page number that stands apart, and arXiv's stamp."""
+    """A first page's own furniture, known by its look: a page number that stands apart, and arXiv's stamp."""
     found = [line for line in page.lines if not line.upright and _STAMP.match(line.text)]
     for edge in filter(None, _edges(page)):
         apart = len(edge) == 1 or abs(edge[0].y - edge[1].y) > 1.5 * edge[0].size

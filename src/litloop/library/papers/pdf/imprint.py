@@ -14,12 +14,13 @@ _LABEL = re.compile(
     r"(?i)(?:\(?(?:https?://)?(?:dx\.)?doi\.org/\s?|\(?\bdoi\b[\s:：]*|digital object identifier:? )+$"
 )
 _OF_ITSELF = re.compile(
-    r"(?i)©|copyright|\bcitation:|\bcite (?:this|as)|to (?:cite|link to) this|this (?:article|paper)\b[\s:(]*$"
-    r"|\bIS[BS]N\b|published online|ACM reference|\b(?:bio|med)rxiv preprint|文章编号|中图分类号"
+    r"""(?ix) © | copyright | \bcitation: | \bcite\s(?:this|as) | to\s(?:cite|link\sto)\sthis | ACM\sreference
+      | this\s(?:article|paper)\b[\s:(]*$ | \bIS[BS]N\b | published\sonline | \b(?:bio|med)rxiv\spreprint
+      | 文章编号 | 中图分类号"""
 )
 _OF_ANOTHER = re.compile(
-    r"(?i)comment(?:ary)? on|(?:correction|erratum|corrigendum|reply|response) to|original (?:article|version|paper)"
-    r"|refers to|related article|\bsee\b|\bdata\b|\bcode\b|dataset"
+    r"""(?ix) comment(?:ary)?\son | (?:correction|erratum|corrigendum|reply|response)\sto | refers\sto
+      | (?:original|related)\s(?:article|version|paper) | \b(?:see|data|dataset|code)\b"""
 )
 # Zenodo, Dryad, figshare, OSF, Dataverse, Mendeley Data and the funder registry.
 _NOT_A_PAPER = ("10.5281/", "10.5061/", "10.6084/", "10.17605/", "10.7910/", "10.17632/", "10.13039/")

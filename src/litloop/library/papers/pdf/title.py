@@ -9,14 +9,16 @@ from litloop.works.script import count_cjk, fold
 
 _MAX_LINES = 6
 _MAX_LENGTH = 350
+# What is printed large on a first page and is no title.
 _LABEL = re.compile(
     r"""(?ix)
-      (?:(?:original|research|review|regular|short|brief|full|technical|case|open|invited|accepted|author)\ )+
-         (?:articles?|papers?|research|reports?|communications?|access|manuscript|investigation|letters?)$
-    | (?:the\ )?(?:\w+\ )?(?:journal|proceedings|transactions|annals)\ o[fn]\ (?!.*[:?])
-    | (?:\d\.?\ )?(?:abstract|introduction|contents|摘\ ?要)$
-    | arxiv:|https?:|www\.|doi\b|issn|vol(?:ume|\.)\ ?\d|\w+\ public\ access|contents\ lists|.{0,12}(?:学\ ?报|学位论文)$
-    | draft\ version|preprint\b(?!\ \w+\ )|running\ head|(?:submitted|accepted)\ (?:to|for)|under\ review
+      (?: (?:original|research|review|regular|short|brief|full|technical|case|open|accepted|author)\s )+
+      (?:articles?|papers?|research|reports?|communications?|access|manuscript|investigation|letters?)$
+    | (?:the\s)? (?:\w+\s)? (?:journal|proceedings|transactions|annals)\so[fn]\s (?!.*[:?])
+    | (?:\d\.?\s)? (?:abstract|introduction|contents|摘\s?要)$
+    | arxiv: | https?: | www\. | doi\b | issn | vol(?:ume|\.)\s?\d | \w+\spublic\saccess | contents\slists
+    | draft\sversion | preprint\b(?!\s\w+\s) | running\shead | (?:submitted|accepted)\s(?:to|for)
+    | under\sreview | .{0,12}(?:学\s?报|学位论文)$
     """
 )
 _JUNK = re.compile(
