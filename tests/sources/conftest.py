@@ -5,8 +5,9 @@ from litloop.sources.services import Services
 from tests.support.services import World
 
 
-@pytest.fixture
+@pytest.fixture(autouse=True)
 def world(monkeypatch):
+    """In place before any settings are read."""
     with World().installed(monkeypatch) as running:
         yield running
     assert running.refused == []

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self, get_args
 
 from litloop.errors import InputError
 from litloop.library.enriching import Enriched, enrich_dois
-from litloop.library.federation import Answers, ask_services, fuse, store_answers, with_passage
+from litloop.library.federation import Answers, ask_services, fuse, store_answers
 from litloop.library.fetching import Fetched, fetch_text, read_url
 from litloop.library.hits import Hit, SearchResult
 from litloop.library.lookups import Lookups, in_ledger, local_result, read_reference
@@ -248,8 +248,7 @@ class Discovery:
             )
         hits = own.hits
         if rankings := store_answers(self._project, answers):
-            ranked = self._library.rank(query.text, fuse(self._project, own.hits, rankings))
-            hits = [with_passage(hit, query.wanted) for hit in ranked[:count]]
+            hits = self._library.rank(query.text, fuse(self._project, own.hits, rankings))[:count]
         return SearchResult(query.text, hits, own.sources | answers.outcomes, [*own.notes, *answers.notes])
 
     def _log(self, result: SearchResult, **fields: Any) -> SearchResult:

@@ -3,11 +3,14 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from litloop.errors import InputError
 from litloop.project.files import read_text
+
+_BETWEEN_DOIS = re.compile(r"""["']?[,;\s]+["']?(?=10\.\d{4,}/|https?://|doi:)""", re.IGNORECASE)
 
 
 def read_doi_list(path: Path) -> list[str]:
@@ -31,10 +34,13 @@ def _in_json(data: object) -> Iterator[str]:
 
 
 def _in_rows(content: str) -> list[str]:
+    """The column headed DOI, wherever the header stands; without one, every line."""
     for delimiter in ",;\t":
         rows = csv.reader(io.StringIO(content), delimiter=delimiter)
-        header = [name.strip().lower() for name in next(rows, [])]
-        if "doi" in header and len(header) > 1:
-            return [cell for row in rows for cell in row[header.index("doi") :][:1]]
-    lines = [line.strip() for line in content.splitlines()]
-    return [line for line in lines if not line.startswith("#") and line.strip('"').lower() != "doi"]
+        for row in rows:
+            header = [name.strip().lower() for name in row]
+            if "doi" in header and len(header) > 1:
+                return [cell for below in rows for cell in below[header.index("doi") :][:1]]
+    lines = [line.strip().strip('"') for line in content.splitlines()]
+    wanted = [line for line in lines if not line.startswith("#") and line.lower() != "doi"]
+    return [entry for line in wanted for entry in _BETWEEN_DOIS.split(line)]

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from litloop.library.hits import Hit
-from litloop.library.passages import best_passages, split_passages
 from litloop.project.ledger.searches import SourceOutcome
 from litloop.project.ledger.works import Origin
 from litloop.project.project import Project
@@ -16,7 +15,6 @@ from litloop.sources.results import Found
 from litloop.works.matching import match
 from litloop.works.record import Work
 from litloop.works.script import mostly_cjk
-from litloop.works.text import Text
 
 if TYPE_CHECKING:
     from litloop.sources.services import Services
@@ -102,11 +100,3 @@ def fuse(project: Project, own: list[Hit], rankings: list[list[str]]) -> list[Hi
         work = works.by_id(work_id)
         hits.append(replace(known.get(work_id, Hit(work)), work=work, score=scores[work_id]))
     return hits
-
-
-def with_passage(hit: Hit, query: str) -> Hit:
-    """The hit with the best passage of its abstract, unless it has passages already."""
-    if hit.passages or not hit.work.abstract:
-        return hit
-    passages = split_passages(hit.work.citekey, Text(pages=(hit.work.abstract,), extent="abstract"))
-    return replace(hit, passages=tuple(best_passages(query, passages, 1) or passages[:1]))

@@ -43,7 +43,8 @@ def read_reference(text: str) -> Work:
     if found := _PMID.fullmatch(address):
         return Work(pmid=found[1])
     if _URL.match(text) and not _RESOLVER_URL.match(text):
-        return Work(url=text, doi=parse_doi(_AFTER_DOI.sub("", unquote(address))))
+        parts = (parse_doi(_AFTER_DOI.sub("", unquote(part))) for part in re.split(r"[?&#]", text))
+        return Work(url=text, doi=next(filter(None, parts), None))
     doi = parse_doi(text.partition("?")[0] if _URL.match(text) else text)
     return Work(doi=doi) if doi else Work(title=text)
 

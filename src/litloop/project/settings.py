@@ -5,7 +5,7 @@ import re
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 import platformdirs
 from pydantic import (
@@ -41,8 +41,10 @@ RemoteName = ServiceName | Literal["web"]
 
 def _base_url(value: str) -> str:
     parts = urlsplit(value.strip())
-    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0 or parts.query:
-        raise ValueError("give an address that starts with http:// or https:// and has no query")
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+        raise ValueError("give an address that starts with http:// or https://")
+    if re.search(r"[?#@\s]", value.strip()):
+        raise ValueError("give the address without a query, a user name or spaces")
     return value.strip().rstrip("/")
 
 
@@ -241,11 +243,11 @@ class Settings(BaseSettings):
     def has_model(self) -> bool:
         return self.model != "none"
 
-    def scrub(self, text: str) -> str:
-        """`text` without any of the user's keys."""
+    def scrub(self, text: str, shortest: int = 1) -> str:
+        """`text` without any of the user's keys. `shortest` spares placeholders such as `none`."""
         for _, value in self:
-            if isinstance(value, SecretStr) and value.get_secret_value():
-                text = text.replace(value.get_secret_value(), "[key]")
+            if isinstance(value, SecretStr) and len(key := value.get_secret_value()) >= shortest:
+                text = text.replace(key, "[key]").replace(quote(key, safe="", errors="replace"), "[key]")
         return text
 
 

@@ -87,7 +87,7 @@ class OpenAlex(Source):
         listable = [doi for doi in dois if not re.search(r"[,|+\s]", doi)] if len(dois) > 1 else []
         lists = batches(listable, _PAGE, _ROOM_FOR_FILTER, joint="|")
         singly = sorted(set(dois) - set(listable))
-        for batch, found in zip(lists, await each(lists, self._batch), strict=True):
+        for batch, found in zip(lists, await each(lists, self._batch, workers=3), strict=True):
             if found.failure and found.failure.status in ("out_of_budget", "rejected"):
                 singly += batch
             else:
@@ -127,11 +127,12 @@ class OpenAlex(Source):
 
     async def _trace(self, work: Work, direction: Direction, years: Query, limit: int) -> Found:
         seed = await self.find(work)
-        if not seed.works:
+        seed_id = seed.works[0].openalex if seed.works else seed.failure and work.openalex
+        if not seed_id:
             return seed
         # The filter's name is the relation of the listed works to the seed.
         relation = "cites" if direction == "cited_by" else "cited_by"
-        selection = ",".join([f"{relation}:{seed.works[0].openalex}", *_year_filters(years)])
+        selection = ",".join([f"{relation}:{seed_id}", *_year_filters(years)])
         return await self._list({"filter": selection, "sort": "cited_by_count:desc"}, limit, sent=selection)
 
     async def _list(
@@ -162,7 +163,9 @@ def _without_authors(query: Query) -> tuple[Query, list[str]]:
     parts = query.root.parts if isinstance(query.root, And) else (query.root,) if query.root else ()
     rest = tuple(part for part in parts if not is_author(part))
     names = [
-        re.sub(r"[^\w'-]+", " ", part.text) for part in parts if isinstance(part, Leaf) and is_author(part)
+        re.sub(r"[^\w'-]+", " ", part.text).strip()
+        for part in parts
+        if isinstance(part, Leaf) and is_author(part)
     ]
     return replace(query, root=And(rest) if len(rest) > 1 else next(iter(rest), None)), names
 

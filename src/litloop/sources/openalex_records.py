@@ -26,7 +26,11 @@ _KINDS = {
     "software": "software",
     "standard": "standard",
 }
-_KINDS_BY_VENUE = {"journal": "article-journal", "conference": "paper-conference"}
+_KINDS_OF_ARTICLE = {
+    "proceedings-article": "paper-conference",
+    "conference": "paper-conference",
+    "journal": "article-journal",
+}
 
 
 def read_list(body: bytes) -> Found:
@@ -46,7 +50,7 @@ def read_work(record: dict[str, Any]) -> Work:
     venue, biblio = dig(record, "primary_location", "source") or {}, record.get("biblio") or {}
     pmcid = _PMC_LINK.search(" ".join([text(dig(record, "ids", "pmcid")), *links]))
     return Work(
-        kind=_KINDS.get(text(record.get("type"))) or _KINDS_BY_VENUE.get(text(venue.get("type")), ""),
+        kind=_kind(record),
         title=text(record.get("title") or record.get("display_name")),
         authors=tuple(parse_author(name) for name in names if name),
         more_authors=len(names) == _MOST_AUTHORS,
@@ -69,6 +73,12 @@ def read_work(record: dict[str, Any]) -> Work:
         retracted=bool(record.get("is_retracted")),
         open_urls=tuple(dict.fromkeys(filter(None, open_urls))),
     )
+
+
+def _kind(record: dict[str, Any]) -> str:
+    place = record.get("primary_location")
+    hints = (text(dig(place, "raw_type")), text(dig(place, "source", "type")))
+    return _KINDS.get(text(record.get("type"))) or next(filter(None, map(_KINDS_OF_ARTICLE.get, hints)), "")
 
 
 def _last_segment(url: str | None) -> str | None:

@@ -13,8 +13,6 @@ from litloop.works.record import Work
 
 T = TypeVar("T")
 
-_WORKERS = 16
-
 
 @dataclass
 class Resolved:
@@ -87,7 +85,7 @@ async def _contained(asking: Awaitable[Found]) -> Found:
         return Found(notes=(UNKNOWN_WORK,))
 
 
-async def each(items: Iterable[T], ask: Callable[[T], Awaitable[Found]]) -> list[Found]:
+async def each(items: Iterable[T], ask: Callable[[T], Awaitable[Found]], workers: int = 8) -> list[Found]:
     """The answer for each item, in order, from a few workers however many items there are."""
     waiting, answers = enumerate(items), {}
 
@@ -95,7 +93,7 @@ async def each(items: Iterable[T], ask: Callable[[T], Awaitable[Found]]) -> list
         for place, item in waiting:
             answers[place] = await ask(item)
 
-    await asyncio.gather(*(work() for _ in range(_WORKERS)))
+    await asyncio.gather(*(work() for _ in range(workers)))
     return [answers[place] for place in sorted(answers)]
 
 

@@ -147,12 +147,10 @@ class Client:
             return None
         if reply.status != 200:
             raise failure_of(reply, self.title, self.name, self.key_setting, self.settings.scrub)
-        # Scopus repeats a key in the links of its replies.
-        return (
-            reply.body
-            if request.download
-            else self.settings.scrub(reply.body.decode("latin-1")).encode("latin-1")
-        )
+        if request.download:
+            return reply.body
+        # Scopus repeats a key in the links of its replies. Latin-1 carries any bytes there and back.
+        return self._network.without_keys(reply.body.decode("latin-1")).encode("latin-1")
 
     async def _persist(self, request: Request) -> Reply:
         """The first reply that is worth keeping, or else the last."""

@@ -21,6 +21,8 @@ from litloop.sources.results import SourceError
 
 USER_AGENT = f"litloop/{__version__}"
 _MAX_REDIRECTS = 8
+_SHORTEST_KEY = 8
+"""Anything shorter is a placeholder, and blotting it out would damage titles and links."""
 _DOWNLOAD_PATIENCE = 8
 
 # At DEBUG the connection pool logs response headers, in which Scopus has echoed the key.
@@ -88,8 +90,11 @@ class Network:
         except (TimeoutError, httpx2.TimeoutException) as error:
             detail = "No answer came in time. Try later, or raise the setting request_timeout."
             raise TransientError(detail, timed_out=True) from error
-        except (httpx2.InvalidURL, UnicodeError) as error:
+        except (httpx2.InvalidURL, ValueError) as error:
             raise SourceError("rejected", f"That is not a usable URL: {error}") from error
+
+    def without_keys(self, data: str) -> str:
+        return self._settings.scrub(data, _SHORTEST_KEY)
 
     async def close(self) -> None:
         while self._transports:
@@ -104,22 +109,21 @@ class Network:
                 return replace(reply, redirected=_origin(url) != _origin(first))
             url = url.join(reply.headers["location"])
             if _origin(url) != _origin(first):
-                url, call = URL(self._settings.scrub(str(url))), replace(call, credentials={})
+                url, call = URL(self.without_keys(str(url))), replace(call, credentials={})
             if reply.status < 307:
                 call = replace(call, body=None)
         raise SourceError("unreachable", f"It redirected more than {_MAX_REDIRECTS} times.")
 
     async def _exchange(self, url: URL, call: Call, cookies: httpx2.Cookies) -> Reply:
+        address = None if _origin(url) in self._exempt else await public_address(url, self._resolver)
         proxy = self._proxy_for(url, call.remote)
         request = self._request(url, call)
         cookies.set_cookie_header(request)
-        if _origin(url) not in self._exempt:
-            address = await public_address(url, self._resolver)
-            # Proxies route by name, and under TLS no other machine can pass for the host.
-            if not (proxy and url.scheme == "https"):
-                request.url = url.copy_with(host=address)
-                request.extensions["sni_hostname"] = url.raw_host.decode()
-                request.headers["Connection"] = "close"
+        # Proxies route by name, and under TLS no other machine can pass for the host.
+        if address and not (proxy and url.scheme == "https"):
+            request.url = url.copy_with(host=address)
+            request.extensions["sni_hostname"] = url.raw_host.decode()
+            request.headers["Connection"] = "close"
         try:
             async with aclosing(await self._transport(proxy).handle_async_request(request)) as response:
                 response.request = httpx2.Request("GET", url)
