@@ -120,6 +120,15 @@ def test_hits_carry_their_best_passages(search):
     assert (passage.extent, passage.text) == ("abstract", WORKS[0].abstract)
 
 
+def test_prose_is_preferred_to_a_title_block(project, search):
+    pages = (
+        f"{WORKS[0].title}\nA. Müller",
+        "The growth of a lichen is slow on granite, and slower on slate.",
+    )
+    project.ledger.texts.store("lichen", Text(pages=pages, paged=True, origin="lichen.pdf"))
+    assert search.search("lichen growth on granite").hits[0].passages[0].page == 2
+
+
 def test_a_long_paper_does_not_crowd_out_the_rest(project, search):
     project.ledger.texts.store(
         "seal", Text(pages=("Granite, granite and granite.",) * 400, origin="seal.pdf")

@@ -81,6 +81,10 @@ def test_the_doi_is_the_papers_own_or_none(lines, doi):
     assert read([HEAD, BODY, *lines]).work.doi == doi
 
 
+def test_the_end_of_the_article_before_lends_no_doi():
+    assert read([BODY * 6, Line("10.9999/before.1", size=8), HEAD, BODY]).work.doi is None
+
+
 def test_an_arxiv_stamp_gives_id_and_year_and_a_cited_id_does_not():
     stamp = Line("arXiv:2101.01234v2 [q-bio.PE] 5 Jan 2021", 20, 30, 300, sideways=True)
     stamped = read([HEAD, BODY, stamp])

@@ -1,13 +1,16 @@
 """Joining what the keywords say with what the embedding model says."""
 
+import re
 from collections.abc import Sequence
 from statistics import fmean
 
 from litloop.library.meaning import Meaning
 from litloop.library.passages import keyword_scores, sentences_of
+from litloop.works.script import fold, mostly_cjk
 
 _MEANING_WEIGHT = 0.63
 _SENTENCES = 2
+_PLAIN_WORDS_IN_PROSE = 0.7
 
 
 def closest(meaning: Meaning, query: str, groups: Sequence[Sequence[str]]) -> list[float | None]:
@@ -60,3 +63,16 @@ def fuse(scores: Sequence[float], closeness: Sequence[float | None]) -> list[flo
         (1 - _MEANING_WEIGHT) * score + _MEANING_WEIGHT * (usual if value is None else value)
         for score, value in zip(relative(scores), closeness, strict=True)
     ]
+
+
+def quotability(passage: str, title: str) -> float:
+    """1 for prose. Less for a title block or a table, which are dense in keywords and say little."""
+    words = passage.split()
+    plain = sum(word.islower() for word in words) / max(len(words), 1)
+    prose = 1.0 if mostly_cjk(passage) else max(0.5, min(1.0, plain / _PLAIN_WORDS_IN_PROSE))
+    restates_title = len(title) > 20 and _bare(title) in _bare(passage)
+    return prose * (0.6 if restates_title else 1)
+
+
+def _bare(text: str) -> str:
+    return re.sub(r"\W", "", fold(text))

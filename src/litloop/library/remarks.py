@@ -1,12 +1,10 @@
 """What a reader should know about a search of the library, beyond its hits."""
 
-import unicodedata
-from collections import Counter
 from collections.abc import Callable, Sequence
 
 from litloop.library.hits import Hit
+from litloop.library.terms import script_of
 from litloop.sources.query import Phrase, Query, leaves
-from litloop.works.script import mostly_cjk
 
 _SCRIPTS = {
     "LATIN": "a language in Latin letters, such as English",
@@ -15,19 +13,6 @@ _SCRIPTS = {
     "CYRILLIC": "a language in Cyrillic letters",
     "ARABIC": "a language in Arabic letters",
 }
-
-
-def script_of(text: str) -> str:
-    """The writing system of most of the text, by the first word of its letters' Unicode names."""
-    if text.isascii():
-        return "LATIN"
-    if mostly_cjk(text):
-        return "CJK"
-    letters = Counter(filter(str.isalpha, text))
-    scripts: Counter[str] = Counter()
-    for letter, count in letters.items():
-        scripts[unicodedata.name(letter, "").partition(" ")[0]] += count
-    return scripts.most_common(1)[0][0] if scripts else "LATIN"
 
 
 def notes_on(query: Query, hits: Sequence[Hit], count_in_script: Callable[[str], int]) -> list[str]:

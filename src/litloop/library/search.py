@@ -10,7 +10,7 @@ from litloop.library.hits import Hit, SearchResult
 from litloop.library.index import Candidate, Finder, IndexStore
 from litloop.library.meaning import Meaning
 from litloop.library.passages import best_passages, keyword_scores, split_passages
-from litloop.library.ranking import closest, fuse, relative
+from litloop.library.ranking import closest, fuse, quotability, relative
 from litloop.library.relevance import importance, is_relevant
 from litloop.library.remarks import notes_on
 from litloop.library.terms import keywords
@@ -25,7 +25,7 @@ _REFINED = 30
 _HALF_PLACE = 10
 """A service's word for a hit in this place counts half as much as for its first."""
 _PASSAGES = 3
-_PASSAGES_COMPARED = 6
+_PASSAGES_COMPARED = 8
 _WORKS_WITH_COMPARED_PASSAGES = 10
 
 
@@ -33,6 +33,7 @@ _WORKS_WITH_COMPARED_PASSAGES = 10
 class _Ranked:
     work_id: int
     work: Work
+    has_text: bool
     score: float
     closeness: float | None
 
@@ -60,13 +61,7 @@ class LibrarySearch:
         """Order hits that came from services, and give them passages. The order they came in counts too."""
         parsed = parse(query)
         wanted, weights = parsed.wanted, {term: importance(term) for term in keywords(parsed.wanted)}
-        texts = [
-            [
-                _summary(hit.work),
-                *(_in_context(hit.work, p) for p in hit.passages[:1] if p.extent == "full_text"),
-            ]
-            for hit in hits
-        ]
+        texts = [_texts_of(hit.work, hit.passages[:1]) for hit in hits]
         matching = relative(keyword_scores(wanted, [" ".join(group) for group in texts]))
         lexical = [score + _HALF_PLACE / (_HALF_PLACE + place) for place, score in enumerate(matching)]
         scores, closeness = self._refined(wanted, lexical, texts[: 2 * _REFINED])
@@ -87,27 +82,22 @@ class LibrarySearch:
         hits = []
         for place, found in enumerate(self._ranked(query, finder, count)):
             passages = self._passages(query, finder, found, compare=place < _WORKS_WITH_COMPARED_PASSAGES)
-            texts = [
-                f"{_summary(found.work)} {' '.join(map(str, found.work.authors))}",
-                *(_in_context(found.work, passage) for passage in passages),
-            ]
-            hits.append(
-                Hit(found.work, passages, found.score, _relevant(query, weights, texts, found.closeness))
-            )
+            summary, *others = _texts_of(found.work, passages)
+            signed = " ".join([summary, *map(str, found.work.authors)])
+            relevant = _relevant(query, weights, [signed, *others], found.closeness)
+            hits.append(Hit(found.work, passages, found.score, relevant))
         return _result(query.text, hits, finder.total(), notes_on(query, hits, finder.count_in_script))
 
     def _ranked(self, query: Query, finder: Finder, count: int) -> list[_Ranked]:
         candidates = finder.candidates(max(count, _REFINED))
         # Another process may have removed a work since the index was brought up to date.
-        works = {
-            id_: work
-            for id_, work, _ in self._project.ledger.changes.searchable([c.work_id for c in candidates])
-        }
+        stored = self._project.ledger.changes.searchable([candidate.work_id for candidate in candidates])
+        works = {work_id: (work, has_text) for work_id, work, has_text in stored}
         candidates = [candidate for candidate in candidates if candidate.work_id in works]
-        texts = [_matched_texts(finder, found, works[found.work_id]) for found in candidates[:_REFINED]]
+        texts = [_matched_texts(finder, found, works[found.work_id][0]) for found in candidates[:_REFINED]]
         scores, closeness = self._refined(query.wanted, [found.score for found in candidates], texts)
         ranked = [
-            _Ranked(found.work_id, works[found.work_id], score, close)
+            _Ranked(found.work_id, *works[found.work_id], score, close)
             for found, score, close in zip(candidates, scores, closeness, strict=True)
         ]
         return sorted(ranked, key=lambda found: -found.score)[: max(count, 0)]
@@ -125,12 +115,15 @@ class LibrarySearch:
         self, query: Query, finder: Finder, found: _Ranked, *, compare: bool
     ) -> tuple[Passage, ...]:
         """From the full text first, since those have pages."""
-        scored = finder.passages(found.work_id, _PASSAGES_COMPARED)
+        scored = finder.passages(found.work_id, _PASSAGES_COMPARED) if found.has_text else []
         passages = [passage.model_copy(update={"citekey": found.work.citekey}) for _, passage in scored]
-        if compare and len(passages) > 1:
-            closeness = self._meaning.closeness(query.wanted, [_in_context(found.work, p) for p in passages])
-            scores = fuse([score for score, _ in scored], closeness)
-            passages = [passages[index] for index in sorted(range(len(scores)), key=lambda i: -scores[i])]
+        texts = [_in_context(found.work, passage) for passage in passages]
+        closeness = self._meaning.closeness(query.wanted, texts if compare and len(texts) > 1 else [])
+        fused = fuse([score for score, _ in scored], closeness)
+        worth = {
+            p: score * quotability(p.text, found.work.title) for p, score in zip(passages, fused, strict=True)
+        }
+        passages.sort(key=lambda passage: -worth[passage])
         passages += _from_abstract(query.wanted, found.work)
         return tuple(passages[:_PASSAGES] or self._opening(found))
 
@@ -148,6 +141,10 @@ def _summary(work: Work) -> str:
 def _in_context(work: Work, passage: Passage) -> str:
     """A passage seldom repeats what its paper is about."""
     return f"{work.title.rstrip('.')}. {passage.text}"
+
+
+def _texts_of(work: Work, passages: Sequence[Passage]) -> list[str]:
+    return [_summary(work), *(_in_context(work, each) for each in passages if each.extent == "full_text")]
 
 
 def _matched_texts(finder: Finder, candidate: Candidate, work: Work) -> list[str]:

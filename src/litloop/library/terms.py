@@ -1,12 +1,14 @@
 """From text to the terms that are indexed and searched for."""
 
 import re
-from functools import cache
+import unicodedata
+from collections import Counter
+from functools import cache, lru_cache
 from itertools import pairwise
 
 from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
 
-from litloop.works.script import CJK, fold
+from litloop.works.script import CJK, fold, mostly_cjk
 
 _UNSPACED = f"{CJK}\uac00-\ud7af"
 _RUN = re.compile(f"[{_UNSPACED}]+(?:\\s+[{_UNSPACED}]+)*")
@@ -58,7 +60,8 @@ def terms(text: str) -> list[str]:
     return analyzer().analyze(prepare(text))
 
 
-def keywords(query: str) -> list[str]:
+@lru_cache(maxsize=64)
+def keywords(query: str) -> tuple[str, ...]:
     """The distinct terms of a query that say what it is about; all of them if none does."""
     words = re.findall(r"[^\W_]+", prepare(_ASKING.sub("，", query)))
     # In capitals a function word is an abbreviation: WHO, ALL, NO.
@@ -66,7 +69,7 @@ def keywords(query: str) -> list[str]:
         set() if query.isupper() else {word.lower() for word in re.findall(r"\b[A-Z]{2,}\b", query)}
     )
     telling = [word for word in words if word not in _FUNCTION_WORDS or word in abbreviations]
-    return list(dict.fromkeys(analyzer().analyze(" ".join(telling)) or terms(query)))
+    return tuple(dict.fromkeys(analyzer().analyze(" ".join(telling)) or terms(query)))
 
 
 def neighbours(query: str) -> list[list[str]]:
@@ -77,3 +80,16 @@ def neighbours(query: str) -> list[list[str]]:
 
 def is_ideographic(term: str) -> bool:
     return bool(_IDEOGRAPH.match(term))
+
+
+def script_of(text: str) -> str:
+    """The writing system of most of the text, by the first word of its letters' Unicode names."""
+    if text.isascii():
+        return "LATIN"
+    if mostly_cjk(text):
+        return "CJK"
+    letters = Counter(filter(str.isalpha, text))
+    scripts: Counter[str] = Counter()
+    for letter, count in letters.items():
+        scripts[unicodedata.name(letter, "").partition(" ")[0]] += count
+    return scripts.most_common(1)[0][0] if scripts else "LATIN"

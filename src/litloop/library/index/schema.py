@@ -7,8 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from tantivy import Document, Query, Schema, SchemaBuilder
 
-from litloop.library.remarks import script_of
-from litloop.library.terms import prepare
+from litloop.library.terms import prepare, script_of
 from litloop.works.record import Work
 from litloop.works.text import Passage
 

@@ -19,6 +19,7 @@ log = logging.getLogger(__name__)
 Result = TypeVar("Result")
 
 _WRITER_BYTES = 50_000_000
+_MANY_CHANGES = 30_000
 
 
 class IndexStore:
@@ -67,6 +68,8 @@ class IndexStore:
         index.register_tokenizer(TOKENIZER, analyzer())
         bookmark = _bookmark(index.searcher())
         if bookmark != moment:
+            if moment.id - bookmark.id > _MANY_CHANGES:
+                log.info("Indexing the new records for search.")
             writer = index.writer(_WRITER_BYTES, num_threads=1)
             try:
                 self._write(writer, self._project.ledger.changes.since(bookmark), moment)

@@ -25,6 +25,7 @@ _DOI_LINE = re.compile(r"(?i)(?:doi:? ?|https?://(?:dx\.)?doi\.org/)+10\.\S+")
 _SECTION = re.compile(
     r"(?i)[\d. ]*(?:abstract|summary|introduction|background|notes|methods|results|摘要|引言):?"
 )
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _MAX_TITLE = 250
 
 _Block = tuple[int, str]
@@ -36,7 +37,7 @@ def read_plain(content: str, origin: str, *, markdown: bool) -> Paper:
         raise InputError(
             f"{origin} is not plain text. Save it as UTF-8, or name its encoding with --encoding."
         )
-    content = clean(content.replace("\f", "\n")).strip()
+    content = clean(_COLOUR_CODE.sub("", content).replace("\f", "\n")).strip()
     if content.startswith(_REPORT_MARK):
         raise InputError(
             f"{origin} is a litloop report, which is never evidence. Add the papers that it cites."

@@ -9,6 +9,7 @@ from litloop.library.papers.pdf.lines import Line, Page
 from litloop.library.papers.pdf.title import Title, letters
 from litloop.works.identifiers import parse_arxiv, parse_doi
 
+_MAX_LINES_ABOVE_TITLE = 20
 _DOI = re.compile(r"10\.\d{4,9}/\s?\S*")
 _LABEL = re.compile(
     r"(?i)(?:\(?(?:https?://)?(?:dx\.)?doi\.org/\s?|\(?\bdoi\b[\s:：]*|digital object identifier:? )+$"
@@ -47,6 +48,9 @@ class FrontPage:
         setter: Typesetter,
     ) -> None:
         """`furniture` is that of this page and the next few."""
+        above = {line for line in page.lines if title.lines and line.y > title.lines[0].y + 1}
+        # Where articles run on, as letters do, the page opens with the end of the one before.
+        page = page.without(above) if len(above) > _MAX_LINES_ABOVE_TITLE else page
         self._page = page
         self._title = title
         self._paragraphs = setter.paragraphs(page.lines)
