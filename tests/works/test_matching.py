@@ -60,6 +60,7 @@ APART = {
     "a sister study": variant(title=TITLE.replace("western", "eastern"), **UNPLACED),
     "a sister study on the same page": variant(title=TITLE.replace("granite", "basalt"), pages="101"),
     "its preprint": variant(kind="article", venue="", arxiv="2001.00001", **UNPLACED),
+    "neither title nor identifier": variant(title=""),
     "nothing": Work(),
 }
 

@@ -115,6 +115,8 @@ def _by_identifier(pair: Comparison) -> str | None:
 
 
 def _by_description(pair: Comparison) -> str | None:
+    if not (pair.a.title and pair.b.title):
+        return None
     if (pair.volume is False and pair.pages is False) or not _years_fit(pair):
         return None
     if pair.same_place:
@@ -143,7 +145,7 @@ def _agree_in_place(pair: Comparison) -> bool:
         return pair.footnote_mark and pair.authors_may_agree and bool(pair.volume and pair.issue)
     if pair.title == Likeness.SIMILAR:
         return pair.authors_may_agree and (pair.same_span or pair.nearly_same_title)
-    # A translated title, or none.
+    # A translated title.
     placed = pair.same_span and pair.volume and pair.venue is not False and pair.issue is not False
     return bool(placed and pair.authors) and pair.abstracts is not False
 
