@@ -81,6 +81,11 @@ def test_the_doi_is_the_papers_own_or_none(lines, doi):
     assert read([HEAD, BODY, *lines]).work.doi == doi
 
 
+def test_a_table_by_year_keeps_its_years():
+    rows = [f"{year} north face 12.5 mm" for year in range(1990, 2020)]
+    assert read(rows).text.pages[0].split() == " ".join(rows).split()
+
+
 def test_the_end_of_the_article_before_lends_no_doi():
     assert read([BODY * 6, Line("10.9999/before.1", size=8), HEAD, BODY]).work.doi is None
 

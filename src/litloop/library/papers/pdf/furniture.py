@@ -124,11 +124,18 @@ def _without_line_numbers(pages: list[Page]) -> list[Page]:
             step * len(found) >= max(15, 0.4 * len(page.lines))
             for found, page in zip(counted, pages, strict=True)
         )
-        if numbered > 0.4 * len(pages):
-            for line in set().union(*counted):
+        lines = set().union(*counted)
+        if numbered > 0.4 * len(pages) and not _is_table(lines, pattern):
+            for line in lines:
                 line.text = pattern.sub("", line.text)
             return [Page([line for line in page.lines if line.text], page.height) for page in pages]
     return pages
+
+
+def _is_table(lines: set[Line], pattern: re.Pattern[str]) -> bool:
+    """Rows that count up, as by year or by subject, go on in figures."""
+    rest = "".join(pattern.sub("", line.text) for line in lines)
+    return sum(map(str.isdigit, rest)) > 0.15 * len(rest)
 
 
 def _counting(lines: list[Line], pattern: re.Pattern[str], step: int) -> set[Line]:
