@@ -147,6 +147,7 @@ def test_a_year_limit_keeps_undated_works_and_says_so(search):
     ("query", "relevant"),
     [
         ("What is known about the effect of salt spray on lichens?", True),
+        ("How fast do lichens grow on granite?", True),
         ("How do black holes drive the growth of galaxies?", False),
         ("产后初乳的蛋白质有什么变化？", True),
         ("气候变化对水稻产量有什么影响？", False),

@@ -1,7 +1,7 @@
 """Whether a hit is about the query or only shares a word with it. Something always ranks first."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 
 from litloop.library.passages import term_counts
 from litloop.library.terms import is_ideographic, terms
@@ -13,7 +13,8 @@ _OTHER_TEXTS = 1000
 _FRAME_WEIGHT = 0.2
 _FRAME = frozenset(
     terms(
-        """affect approach associated available best cause change compare current describe difference
+        """fast long often well
+        affect approach associated available best cause change compare current describe difference
         effect evidence explain factor find finding happen impact important improve increase influence
         key know known latest literature main many method new overview paper people recent reduce
         relationship report research result review role say show study summarise summarize tell use way
@@ -33,14 +34,18 @@ def importance(term: str, holders: int = 0, among: int = 0) -> float:
     return math.log((among + _OTHER_TEXTS) / (holders + 1)) * (_FRAME_WEIGHT if term in _FRAME else 1)
 
 
-def is_relevant(weights: Mapping[str, float], texts: Iterable[str], closeness: float | None) -> bool:
+def is_relevant(weights: Mapping[str, float], texts: Sequence[str], closeness: float | None) -> bool:
     """`weights` holds the importance of each of the query's keywords."""
     covered = max(_coverage(weights, text) for text in texts)
     if closeness is not None:
         return covered > 0.99 or closeness + _COVERAGE_WEIGHT * covered >= _BAR
-    # Half of a short query, down to a third of a long one, which no paper repeats word for word.
-    words = sum(0.25 if is_ideographic(term) else 1 for term in weights if term not in _FRAME)
-    return covered >= min(0.5, max(1 / 3, 0.59 - 0.03 * words))
+    subject = {term for term in weights if term not in _FRAME}
+    spelt = {term for term in subject if not is_ideographic(term)}
+    # Two words of the subject in one place are seldom chance, and to miss a paper is the worse mistake.
+    most = 0.4 if any(len(spelt & term_counts(text).keys()) > 1 for text in texts) else 0.5
+    # The bar falls to a third for a long query, which no paper repeats word for word.
+    words = len(spelt) + len(subject - spelt) / 4
+    return covered >= min(most, max(1 / 3, 0.59 - 0.03 * words))
 
 
 def _coverage(weights: Mapping[str, float], text: str) -> float:
