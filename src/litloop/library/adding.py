@@ -105,8 +105,11 @@ class _Adding:
         """Records go before papers, so that each paper finds its record."""
         self.result.skipped += map(str, intake.skipped)
         self.result.failed += [Failure(str(path), reason) for path, reason in intake.unreadable.items()]
-        for reading in [read_zotero(database, collection) for database in intake.zotero]:
-            self._store(reading)
+        for database in intake.zotero:
+            try:
+                self._store(read_zotero(database, collection))
+            except (NotAnExportError, OSError) as error:
+                self.result.failed.append(Failure(str(database), str(error)))
         papers = [path for path, named in intake.files.items() if not self._take_as_export(path, named)]
         for path in papers:
             if path not in self._attached and (stored := self._add_paper(path)):

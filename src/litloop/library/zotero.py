@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from litloop.errors import InputError
-from litloop.library.formats import Reading
+from litloop.library.formats import NotAnExportError, Reading
 from litloop.library.formats.csl import read_item
 
 _ITEMS = """
@@ -46,8 +46,8 @@ def read_zotero(database: Path, collection: str | None = None) -> Reading:
                 pdfs[parent].append(_attachment(database.parent, key, path))
             pinned = _better_bibtex_keys(database.parent)
     except sqlite3.DatabaseError as error:
-        raise InputError(
-            f"{database} is not a readable Zotero database ({error}). If Zotero is syncing, wait and try again."
+        raise NotAnExportError(
+            f"{database} is not a readable Zotero database ({error}). Close Zotero and try again."
         ) from error
     reading = Reading(database)
     for item_id, item in items.items():

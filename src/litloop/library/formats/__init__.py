@@ -1,5 +1,6 @@
 """Files of bibliographic records: reading what databases and reference managers save, and writing them."""
 
+import re
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
@@ -44,6 +45,12 @@ EXPORT_SUFFIXES = frozenset(
 _WRITERS = {"bib": bibtex_writer.write, "ris": ris_writer.write, "csl": csl.write, "csv": tables.write}
 WRITTEN_FORMATS = tuple(_WRITERS)
 
+_OPENINGS: list[tuple[re.Pattern[str], Reader]] = [
+    (bibtex.ENTRY_START, bibtex.read),
+    (endnote_xml.OPENING, endnote_xml.read),
+    (csl.OPENING, csl.read),
+    *((dialect.opening, partial(tagged.read, dialect=dialect)) for dialect in dialects.ALL),
+]
 _HEAD = 64_000
 _LONGEST_PREAMBLE = 400
 _ENCODING_FIX = "Name its encoding with --encoding, such as utf-16, gb18030 or cp1252."
@@ -56,7 +63,7 @@ def read_records(path: Path, *, encoding: str | None = None, cautious: bool = Fa
     """
     if path.is_file() and (size := path.stat().st_size) > LARGEST_FILE:
         raise InputError(
-            f"{path} has {size // 10**6:,} MB, and the limit is {LARGEST_FILE // 10**6} MB. Export it in parts."
+            f"{path} has {size // 10**6:,} MB; the limit is {LARGEST_FILE // 10**6} MB. Export it in parts."
         )
     text = read_text(path, encoding, fix=_ENCODING_FIX)
     if "\0" in text[:_HEAD]:
@@ -83,16 +90,8 @@ def write_records(works: Iterable[Work], format: str) -> str:
 
 def _by_opening(head: str) -> Reader | None:
     """Content counts before suffix, but only near the top: a paper may show a BibTeX entry further down."""
-    openings: list[tuple[int, Reader]] = []
-    for pattern, read in (
-        (bibtex.ENTRY_START, bibtex.read),
-        (endnote_xml.OPENING, endnote_xml.read),
-        (csl.OPENING, csl.read),
-        *((dialect.opening, partial(tagged.read, dialect=dialect)) for dialect in dialects.ALL),
-    ):
-        if (found := pattern.search(head)) and found.start() <= _LONGEST_PREAMBLE:
-            openings.append((found.start(), read))
-    return min(openings, key=lambda opening: opening[0])[1] if openings else None
+    starts = {found.start(): read for pattern, read in _OPENINGS if (found := pattern.search(head))}
+    return starts[min(starts)] if starts and min(starts) <= _LONGEST_PREAMBLE else None
 
 
 def _by_suffix(text: str, suffix: str, cautious: bool) -> Reader | None:

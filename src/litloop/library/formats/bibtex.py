@@ -28,7 +28,7 @@ TABLE: Table = {
     "article_number": ("art_number", "articleno", "article-number", "eid"),
     "publisher": ("publisher", "school", "institution", "organization"),
     "doi": ("doi",),
-    "url": ("url", "ee", "link", "howpublished"),
+    "url": ("url", "ee", "link"),
     "arxiv": ("eprint", "arxivid", "arxiv"),
     "pmid": ("pmid", "pubmed_id"),
     "pmcid": ("pmcid",),
@@ -62,9 +62,16 @@ def read(text: str, reading: Reading) -> None:
     parents = {entry.key.lower(): values for entry, values in entries}
     for entry, values in entries:
         if parent := parents.get(values.get("crossref", "").lower()):
-            inherited = {"booktitle": parent.get("title", "")} | parent
-            values = {name: inherited[name] for name in _INHERITED if inherited.get(name)} | values
+            values = _inheriting(values, parent)
         reading.take(_line(entry), *_record(entry, values))
+
+
+def _inheriting(values: Values, parent: Values) -> Values:
+    if values.keys() == {"crossref"}:
+        # An old key, kept as another name for its parent.
+        return dict(parent)
+    offered = {"booktitle": parent.get("title", "")} | parent
+    return {name: offered[name] for name in _INHERITED if offered.get(name)} | values
 
 
 def _entries(text: str, reading: Reading) -> Iterator[tuple[model.Entry, Values]]:
@@ -129,6 +136,7 @@ def _record(entry: model.Entry, values: Values) -> tuple[Fields, People]:
     }
     fields |= _special_fields(raw, ours) | {"citekey": [entry.key], "kind": [entry.entry_type]}
     if not ours and re.match(r"\\url|https?:", raw.get("venue", [""])[0]):
+        fields.setdefault("url", []).append(_link(raw["venue"][0]))
         del fields["venue"]
     authors, editors = (_split_names(values.get(role, "")) for role in ("author", "editor"))
     if authors and re.search(r"^others$|\bet\.? al\b", authors[-1]):
@@ -149,8 +157,8 @@ def _special_fields(raw: Fields, ours: bool) -> Fields:
         fields[name] = [item if name == "aliases" else to_unicode(item) for item in items if item]
     if "pages" in raw:
         fields["pages"] = [to_unicode(raw["pages"][0].replace("--", "-"))]
-    for name in raw.keys() & {"doi", "url"} if not ours else ():
-        fields[name] = [_link(text) for text in raw[name]]
+    if not ours:
+        fields |= {name: list(map(_link, raw[name])) for name in raw.keys() & {"doi", "url"}}
     return fields
 
 

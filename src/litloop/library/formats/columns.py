@@ -44,7 +44,8 @@ _HEADINGS = {
     "notices": "notices",
     "published_doi": "published doi",
     "open_urls": "open urls",
-    "keywords": "keywords, author keywords, manual tags, keywords.display_name, Keyword-关键词, 关键词, 作者关键字",
+    "keywords": "keywords, author keywords, manual tags, keywords.display_name, "
+    "Keyword-关键词, 关键词, 作者关键字",
     "abstract": "abstract, abstract note, Summary-摘要, 摘要",
     "note": "extra",
     "files": "file attachments, file, pdf",

@@ -15,7 +15,8 @@ _NAMES = {
     "booklet monograph 图书",
     "chapter": "chap echap inbook incollection booksection bookchapter electronicbooksection",
     "paper-conference": "c conf cpaper inproceedings conference conferencepaper conferenceproceedings "
-    "conferenceproceeding proceedingspaper proceedingsarticle ieeeconferences ietconferences 会议 中国会议 国际会议",
+    "conferenceproceeding proceedingspaper proceedingsarticle ieeeconferences ietconferences "
+    "会议 中国会议 国际会议",
     "entry-encyclopedia": "encyc inreference encyclopedia encyclopediaarticle referenceentry",
     "entry-dictionary": "dict dictionary dictionaryentry",
     "thesis": "thes phdthesis mastersthesis dissertation dissertationthesis 博士 硕士",

@@ -11,13 +11,13 @@ _ACCENTS = dict(
         strict=True,
     )
 )
-_MATHS = dict(
-    zip(
-        "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ≤≥≈≠∼∞∑∂∇∈",
-        ["alpha", "beta", "gamma", "delta", "varepsilon", "zeta", "eta", "theta", "iota", "kappa", "lambda", "mu", "nu", "xi", "pi", "rho", "sigma", "tau", "upsilon", "varphi", "chi", "psi", "omega", "Gamma", "Delta", "Theta", "Lambda", "Xi", "Pi", "Sigma", "Phi", "Psi", "Omega", "leq", "geq", "approx", "neq", "sim", "infty", "sum", "partial", "nabla", "in"],
-        strict=True,
-    )
+_MATH_NAMES = (
+    "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon "
+    "varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Phi Psi Omega leq geq approx neq sim infty "
+    "sum partial nabla in"
 )
+# pdfLaTeX stops at these characters, and XeLaTeX's default font lacks them.
+_MATHS = dict(zip("αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ≤≥≈≠∼∞∑∂∇∈", _MATH_NAMES.split(), strict=True))
 _SPELLED = {"\\": "textbackslash", "~": "textasciitilde", "^": "textasciicircum"}
 _SPELLED_BRACES = {"{": "textbraceleft", "}": "textbraceright"}
 _SPELLED_ANGLES = {"<": "textless", ">": "textgreater"}

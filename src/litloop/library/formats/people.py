@@ -25,7 +25,8 @@ def read_name_list(cell: str) -> list[Author]:
 
 @lru_cache(maxsize=20_000)
 def _read_line(line: str) -> tuple[Author, ...]:
-    line = plain_text(line)
+    # DBLP numbers namesakes: "Wei Wang 0001".
+    line = re.sub(r" 0\d{3}$|(?<=\w) 0\d{3}(?=,)", "", plain_text(line))
     if _NOBODY.fullmatch(line):
         return ()
     if line.endswith(",") and " " in line and "," not in line[:-1].replace(",,", ""):
