@@ -10,6 +10,7 @@ from litloop.works.text import Extent
 
 Confidence = Literal["high", "medium", "low"]
 Stance = Literal["for", "against"]
+ReviewVerdict = Literal["sound", "revise", "unsound"]
 
 
 class ClaimEvidence(BaseModel):
@@ -53,10 +54,14 @@ class Claim(BaseModel):
 class Review(BaseModel):
     id: str
     scope: str
+    """The loop that made it."""
     subject: str
-    verdict: str
+    verdict: ReviewVerdict
+    summary: str = ""
+    """What was examined, and how."""
     findings: list[str] = []
     path: str = ""
+    """Of the page that people read."""
     at: datetime = Field(default_factory=now)
 
 

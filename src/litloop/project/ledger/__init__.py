@@ -7,6 +7,7 @@ from litloop.project.ledger.changes import Changes
 from litloop.project.ledger.database import Database
 from litloop.project.ledger.documents import Documents
 from litloop.project.ledger.quotes import Quotes
+from litloop.project.ledger.screening import Screening
 from litloop.project.ledger.searches import Searches
 from litloop.project.ledger.texts import Texts
 from litloop.project.ledger.works import Works
@@ -21,6 +22,7 @@ class Ledger:
         self.texts = Texts(self.database, self.works)
         self.searches = Searches(self.database, self.works)
         self.quotes = Quotes(self.database, self.works)
+        self.screening = Screening(self.database, self.works)
         self.documents = Documents(self.database)
         self.changes = Changes(self.database)
         self.transaction = self.database.transaction

@@ -1,0 +1,3 @@
+from litloop.cli.loops import stage_command
+
+command = stage_command("survey-report")

@@ -1,0 +1,1 @@
+"""Running a script that a model wrote: with consent, confined, and with its checks counted."""

@@ -1,0 +1,1 @@
+"""The twelve commands: a contract at both ends, and freedom in between."""

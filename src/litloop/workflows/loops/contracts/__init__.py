@@ -1,0 +1,1 @@
+"""Exit contracts: the language of checks, and what each check counts."""

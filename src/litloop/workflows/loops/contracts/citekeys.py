@@ -1,0 +1,114 @@
+"""Citekeys in a loop's files, written as citations or standing bare in a table or list."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from litloop.evidence.citations import cite
+from litloop.evidence.prose.pandoc import find_citations
+from litloop.workflows.loops.contracts.inspection import Inspection
+from litloop.workflows.loops.contracts.outline import Entry
+from litloop.workflows.loops.contracts.vocabulary import CITEKEY, REFERENCES, few, weight
+from litloop.works.script import CJK
+
+_LINK = re.compile(r"\]\([^)]*\)|https?://\S+")
+_TOKEN = re.compile(r"(?<![\w@])\w(?:\w|[:./+-](?=\w))*")
+_LOOKS_LIKE_A_KEY = re.compile(r"[^\W\d_][^\W\d]+[_:-]?(?:19|20)\d\d\w*")
+_DRESSING = "`*[]{} "
+
+
+def keys_in(inspection: Inspection, entry: Entry) -> list[str]:
+    """In their order, whether or not the ledger knows them."""
+    works = inspection.project.ledger.works
+    text = _LINK.sub("]", entry.text)
+    cited = [
+        each.key for found in find_citations(text, lambda key: bool(works.get(key))) for each in found.cites
+    ]
+    filed = [entry.value] if CITEKEY.is_in(entry.label) else entry.cells(CITEKEY)
+    named = [key for cell in filed if "@" not in cell for key in _TOKEN.findall(_LINK.sub("", cell))[:1]]
+    keys = [*(key for key in named if weight(key)), *cited, *bare_keys(inspection, entry)]
+    return sorted(dict.fromkeys(keys), key=lambda key: (key not in named, text.find(key)))
+
+
+def bare_keys(inspection: Inspection, entry: Entry) -> list[str]:
+    """A word is a key if it has a cell or the start of an item to itself, or cannot be an ordinary word."""
+    works = inspection.project.ledger.works
+    text = _LINK.sub("]", entry.text)
+    tokens = _TOKEN.findall(text)
+    cells = [_LINK.sub("", cell).strip(_DRESSING) for _, cell in entry.columns]
+    leading = cells or (tokens[:1] if entry.kind == "item" else [])
+    prominent = {*leading, *re.findall(r"`([^`]+)`", text)}
+    # Chinese may follow a key without a space.
+    tokens += [part for token in tokens for part in re.split(f"[{CJK}]+", token) if part]
+    return [
+        token
+        for token in dict.fromkeys(tokens)
+        if not token.isdigit()
+        and (token in prominent or re.search(r"[\d_]", token))
+        and (
+            works.get(token)
+            or (token in prominent and token.islower() and _LOOKS_LIKE_A_KEY.fullmatch(token))
+        )
+    ]
+
+
+def with_citations(inspection: Inspection, path: str) -> str:
+    """The text with each bare key written as a citation, so that its row or sentence is checked too."""
+    entries = (entry for entry in inspection.outline(path).all if entry.kind != "code")
+    keys = {key for entry in entries for key in bare_keys(inspection, entry) if re.search(r"[\d_]", key)}
+    text = inspection.text(path)
+    for key in keys:
+        alone = rf"(?<![A-Za-z0-9_@{{/:.-])[`\[]?{re.escape(key)}(?![A-Za-z0-9_/-]|\.\w)(?:`|\](?!\())?"
+        text = re.sub(alone, f"[{cite(key)}]".replace("\\", r"\\"), text)
+    return text
+
+
+def citations_bib(inspection: Inspection, path: str) -> Iterator[str]:
+    entries = inspection.outline(path).all
+    yield from unvouched(inspection, path, (key for entry in entries for key in keys_in(inspection, entry)))
+
+
+def unvouched(inspection: Inspection, path: str, keys: Iterable[str]) -> Iterator[str]:
+    """The keys that count go into the bibliography at the close."""
+    unknown, typed = [], []
+    for key in dict.fromkeys(keys):
+        if work := inspection.work(key):
+            inspection.cited[work.citekey] = work
+        elif inspection.project.ledger.works.get(key):
+            typed.append(key)
+        else:
+            unknown.append(key)
+    if unknown:
+        yield (
+            f"{path} has citekeys that name no work in the ledger. An entry typed into references.bib does "
+            f"not count; use the keys that a search gave, or remove these: {few(unknown)}"
+        )
+    if typed:
+        yield (
+            f"{path} has citekeys that were imported after the loop opened. No source has returned them: "
+            f"look them up, add their PDFs, or remove them: {few(typed)}"
+        )
+
+
+def min_citekeys(inspection: Inspection, path: str, count: str) -> Iterator[str]:
+    if (found := _distinct(inspection, inspection.outline(path).all)) < int(count):
+        yield f"{path} has {found} of {count} different citekeys that count. Search for more works."
+
+
+def min_citations(inspection: Inspection, path: str, count: str) -> Iterator[str]:
+    """A work is cited where something is said of it; a bare list of keys says nothing."""
+    saying = (
+        entry
+        for entry in inspection.outline(path).all
+        if entry.kind != "code" and not entry.is_under(REFERENCES) and _says_something(inspection, entry)
+    )
+    if (found := _distinct(inspection, saying)) < int(count):
+        yield f"{path} cites {found} of {count} different works that count. Cite as [@citekey] in sentences or rows."
+
+
+def _says_something(inspection: Inspection, entry: Entry) -> bool:
+    return weight(entry.whole) - sum(map(weight, bare_keys(inspection, entry))) >= 1
+
+
+def _distinct(inspection: Inspection, entries: Iterable[Entry]) -> int:
+    keys = {key for entry in entries for key in keys_in(inspection, entry)}
+    return len({work.citekey for key in keys if (work := inspection.work(key))})

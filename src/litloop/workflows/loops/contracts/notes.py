@@ -1,0 +1,142 @@
+"""The note of a `paper` loop: on the paper asked for, and with each core claim in the paper's own words."""
+
+import re
+from collections.abc import Iterator
+
+from rapidfuzz import fuzz
+
+from litloop.evidence.prose.pandoc import find_citations
+from litloop.evidence.prose.quotations import is_quotation, quoted_spans
+from litloop.evidence.prose.statements import without_attribution
+from litloop.evidence.quotes import locate
+from litloop.library.lookups import in_ledger
+from litloop.workflows.loops.contracts.citekeys import keys_in, unvouched
+from litloop.workflows.loops.contracts.inspection import Inspection
+from litloop.workflows.loops.contracts.outline import Entry
+from litloop.workflows.loops.contracts.structure import changed
+from litloop.workflows.loops.contracts.vocabulary import CLAIMS, LIMITATIONS, METHODS, SUPPORT, few, weight
+from litloop.workflows.loops.places import note_path
+from litloop.works.record import Work
+from litloop.works.titles import Likeness, compare_titles
+
+_PAGE = re.compile(r"[(（\[]\s*(?:pp?\.|page|第|abstract|摘要)[^()（）\[\]]*[)）\]]\W*$", re.IGNORECASE)
+_SAME_STATEMENT = 90
+
+
+def paper_note(inspection: Inspection) -> Iterator[str]:
+    loop, root = inspection.loop, inspection.project.layout.root
+    if not (works := _asked_for(inspection)):
+        yield f"The ledger has no work that is “{loop.arg}”. Call lookup with exactly that, or add its PDF."
+        return
+    notes = [(note_path(loop, key), work) for work in works for key in (work.citekey, *work.aliases)]
+    written = (note for note in notes if (root / note[0]).is_file() and inspection.has_changed(note[0]))
+    path, work = next(written, notes[0])
+    if not (root / path).exists():
+        yield f"{path} is missing. The note must be on the paper asked for; one on another does not count."
+        return
+    outline = inspection.outline(path)
+    inspection.digests = {path: inspection.digests[path]}
+    yield from changed(inspection, path)
+    keys = [key for entry in outline.all for key in keys_in(inspection, entry)]
+    yield from unvouched(inspection, path, [work.citekey, *keys])
+    for term in (CLAIMS, METHODS, LIMITATIONS):
+        yield from outline.lack_of(term, path)
+    yield from _unquoted_claims(inspection, path, work)
+    yield from _false_quotations(inspection, path, work)
+
+
+def _asked_for(inspection: Inspection) -> list[Work]:
+    """More than one only where a title fits several, as it does a preprint and its published version."""
+    loop, works = inspection.loop, inspection.project.ledger.works
+    if known := (loop.citekey and works.get(loop.citekey)) or in_ledger(inspection.project, loop.arg):
+        return [known]
+    looked_up = [
+        key for s in inspection.searches if s.kind == "lookup" and s.query == loop.arg for key in s.citekeys
+    ]
+    found = map(
+        works.require, dict.fromkeys(key for search in inspection.searches for key in search.citekeys)
+    )
+    return [
+        w for w in found if w.citekey in looked_up or compare_titles(w.title, loop.arg) >= Likeness.SHORTENED
+    ]
+
+
+def _unquoted_claims(inspection: Inspection, path: str, work: Work) -> Iterator[str]:
+    claims = _claims(inspection.outline(path).section(CLAIMS))
+    if claims and not inspection.project.ledger.texts.of(work.citekey):
+        yield f"No text of {work.citekey} is stored, so no claim can be quoted. Fetch it, or add its PDF."
+        return
+    recorded = [
+        claim.statement
+        for claim in inspection.project.study().claims_of(inspection.loop.id)
+        if any(item.citekey == work.citekey and item.stance == "for" for item in claim.evidence)
+    ]
+    unquoted = [
+        f"“{' '.join(claim[0].text.split())[:60]}”"
+        for claim in claims
+        if not any(_is_in(inspection, words, work) for entry in claim for words in _quotations(entry))
+        and not any(fuzz.ratio(statement, claim[0].value) >= _SAME_STATEMENT for statement in recorded)
+    ]
+    if unquoted or (not claims and inspection.outline(path).has_section(CLAIMS)):
+        yield (
+            f"{path} has core claims without a quote located in {work.citekey}. Give each a verbatim quotation "
+            f"of at least 6 words or 12 Chinese characters, in quotation marks: {few(unquoted)}"
+        )
+
+
+def _false_quotations(inspection: Inspection, path: str, work: Work) -> Iterator[str]:
+    outline = inspection.outline(path)
+    false = [
+        f"“{words}”"
+        for term in (CLAIMS, METHODS, LIMITATIONS)
+        for outer in outline.section(term)
+        for entry in outer.flattened()
+        for words in _quotations(entry, marked=term is not CLAIMS)
+        if not any(
+            source and _is_in(inspection, words, source)
+            for source in (work, *map(inspection.work, keys_in(inspection, outer)))
+        )
+    ]
+    if false:
+        yield f"{path} has quotations that are not in the paper. Copy them verbatim, or remove them: {few(false)}"
+
+
+def _claims(entries: list[Entry]) -> list[list[Entry]]:
+    """Each claim with what belongs to it: nested items, block quotes, and lines such as `Quote:` or `Page:`."""
+    claims: list[list[Entry]] = []
+    for entry in entries:
+        if entry.kind == "heading" and SUPPORT.is_in(entry.text) and claims:
+            continue
+        if claims and _belongs_to(claims[-1], entry):
+            claims[-1] += entry.flattened()
+        elif weight(entry.whole):
+            claims.append(list(entry.flattened()))
+    # A line that only leads in to a list is no claim.
+    return [claim for claim in claims if len(claim) > 1 or not claim[0].text.endswith((":", "："))]
+
+
+def _belongs_to(claim: list[Entry], entry: Entry) -> bool:
+    if entry.kind == "quote" or (SUPPORT.is_in(entry.label) and not CLAIMS.is_in(entry.label)):
+        return True
+    if entry.kind in ("heading", "row") or any(map(_quotations, claim)):
+        return entry.kind == "paragraph" and claim[0].kind == "heading"
+    return claim[-1].kind == "heading" or entry.text.lstrip("*_").startswith(('"', "“", "「"))
+
+
+def _quotations(entry: Entry, *, marked: bool = False) -> list[str]:
+    """Words in quotation marks or, unless only `marked` ones are wanted, a block quote that has none."""
+    text = " ".join(entry.text.split())
+    spans = [text[start + 1 : end - 1] for start, end in quoted_spans(text)[0]]
+    if quotations := list(filter(is_quotation, spans)):
+        return quotations
+    if marked or entry.kind != "quote":
+        return []
+    for citation in reversed(list(find_citations(text, lambda key: False))):
+        text = text[: citation.start] + text[citation.end :]
+    return list(filter(is_quotation, [without_attribution(_PAGE.sub("", text)).strip("*_ ")]))
+
+
+def _is_in(inspection: Inspection, words: str, work: Work) -> bool:
+    quote = locate(words, work.citekey, inspection.project.ledger.texts.of(work.citekey))
+    inspection.quotes += [quote] if quote else []
+    return quote is not None

@@ -1,0 +1,1 @@
+"""The project at a glance: `status` and `INDEX.md`."""

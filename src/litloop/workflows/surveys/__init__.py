@@ -1,0 +1,1 @@
+"""Surveys: five stages in order, each carried out by one loop."""
