@@ -1,5 +1,6 @@
 """What a run and a loop both need before they start: the user's papers, and a budget that can hold."""
 
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,6 +9,8 @@ from litloop.errors import InputError
 from litloop.project.project import Project
 from litloop.workflows.budget import Budget
 from litloop.workflows.workbench import Workbench
+
+logger = logging.getLogger(__name__)
 
 
 async def add_library(project: Project, paths: Sequence[Path | str]) -> list[str]:

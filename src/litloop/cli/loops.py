@@ -25,7 +25,7 @@ class AgentFlags(Limits):
     judge: JudgeName | None = None
     """Who decides whether a source supports a sentence."""
     no_agent: bool = False
-    """Print the loop's prompt, to be carried out with `litloop tool`. Without a model, that is the default."""
+    """Print the loop's prompt, to be carried out with `litloop tool`. The default without a model."""
 
     @property
     def limits(self) -> Limits:

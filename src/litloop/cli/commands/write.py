@@ -13,7 +13,7 @@ async def command(
     """Write or revise a text until every sentence that changed passes the check.
 
     Args:
-        target: A file of the project, or a few words for a new one in outputs/. Default: today's progress log.
+        target: A file of the project, or words for a new one in outputs/. Default: today's progress log.
         section: The section to work on, also written §N. Without a target, it is outputs/section-N.md.
     """
     return await run(Invocation("write", " ".join(target), section=section), flags, agent, common)

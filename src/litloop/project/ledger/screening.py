@@ -48,7 +48,7 @@ class Screening:
         return self._documents.all(Decision, f"{survey}/")
 
     def of(self, survey: str) -> list[Decision]:
-        """The decision in force for each work, under its present citekey. The user's overrides the model's."""
+        """The decision in force for each work, under its present key. The user's overrides the model's."""
         in_force: dict[str, Decision] = {}
         for decision in sorted(self.all(survey), key=lambda each: (each.by == "user", each.at)):
             if work := self._works.get(decision.citekey):

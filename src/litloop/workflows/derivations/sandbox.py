@@ -47,7 +47,7 @@ def bubblewrap() -> str | None:
 
 
 async def execute(script: Instrumented, folder: Path, data: Path) -> Execution:
-    """Run in `folder`. Under bubblewrap only that can be written, and of the user's files only `data` read."""
+    """Run in `folder`. Under bubblewrap it writes only there, and reads no file of the user's but `data`."""
     with tempfile.TemporaryDirectory(prefix="litloop-derive-", ignore_cleanup_errors=True) as name:
         exchange = Path(name).resolve()
         limits = {"memory": MEMORY, "file_size": _FILE_SIZE, "seconds": SECONDS + 5}
@@ -113,6 +113,6 @@ def _visible(extra: list[Path]) -> list[str]:
     python = (sys.base_prefix, sys.prefix, Path(sys.executable).resolve().parents[1], *_libraries())
     # A virtual environment reaches its interpreter through a link that may name another path to it.
     linked = [Path(sys.executable).readlink().parent.parent] if Path(sys.executable).is_symlink() else []
-    paths = (Path(path) for path in (*_SYSTEM, *python, *linked, *extra))
+    paths = (Path(str(path)) for path in (*_SYSTEM, *python, *linked, *extra))
     kept = dict.fromkeys(str(path) for path in paths if path.is_absolute() and path != path.parent)
     return [part for path in kept for part in ("--ro-bind-try", path, path)]

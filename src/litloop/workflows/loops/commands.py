@@ -101,7 +101,8 @@ _TABLE = (
         "Survey, stage 1: frame the question and scan the web.",
         after=None,
         exit="scope.md with the decision question, the boundaries and 3 to 5 queries; sources.md with 8 "
-        "distinct URLs that a search returned or that were fetched, each with type, date, credibility and use",
+        "distinct URLs that a search returned or that were fetched, "
+        "each with type, date, credibility and use",
         checks={
             "scope.md": ("section:question", "section:boundaries", "planned-queries:3"),
             "sources.md": ("min-links:8", "no-page-entries"),
@@ -136,7 +137,8 @@ _TABLE = (
         "report",
         "Survey, stage 5: write the report.",
         after="papers",
-        exit="report.md, which cites 5 works, has a comparison table, gaps and uncertainties, and passes the check",
+        exit="report.md, which cites 5 works, has a comparison table, gaps and uncertainties, "
+        "and passes the check",
         checks={"report.md": (*_SYNTHESIS, "section:uncertainties", "cite-check")},
         notes=3,
     ),

@@ -23,7 +23,7 @@ _FILE_NAME = re.compile(r".*\.[A-Za-z][A-Za-z0-9]{0,7}|\S*[/\\]\S*")
 
 
 def settle(project: Project, record: LoopRecord) -> str | None:
-    """Fill in the record's folder, target and baseline. Returns what a `write` target says now, if anything."""
+    """Fill in the record's folder, target and baseline. Returns what a `write` target says now."""
     layout = project.layout
     if record.survey:
         record.folder = layout.relative(layout.inside(layout.surveys / record.survey.slug))

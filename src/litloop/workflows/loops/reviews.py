@@ -14,7 +14,7 @@ _REVIEWED_KINDS = ("survey-map", "survey-report", "paper", "derive", "write")
 
 
 def unverified(project: Project) -> list[str]:
-    """Claims that lack a test, and artifacts that no review has followed or that changed after their check."""
+    """Claims that lack a test, and artifacts that are unreviewed or changed after their check."""
     study = project.study()
     items = [
         f"Claim {claim.id} lacks {' and '.join(claim.missing)}: {' '.join(claim.statement.split())}"

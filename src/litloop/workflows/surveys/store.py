@@ -34,7 +34,7 @@ class Surveys:
 
     def all(self) -> list[Survey]:
         """One that is damaged is named and left out."""
-        surveys = []
+        surveys: list[Survey] = []
         for folder in sorted(self._project.layout.surveys.glob("*/")):
             try:
                 surveys += filter(None, [self.get(folder.name)])

@@ -102,7 +102,7 @@ def min_citations(inspection: Inspection, path: str, count: str) -> Iterator[str
         if entry.kind != "code" and not entry.is_under(REFERENCES) and _says_something(inspection, entry)
     )
     if (found := _distinct(inspection, saying)) < int(count):
-        yield f"{path} cites {found} of {count} different works that count. Cite as [@citekey] in sentences or rows."
+        yield f"{path} cites {found} of {count} works that count. Cite as [@citekey] in sentences or rows."
 
 
 def _says_something(inspection: Inspection, entry: Entry) -> bool:

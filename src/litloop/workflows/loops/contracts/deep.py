@@ -36,7 +36,7 @@ async def cite_check_changes(inspection: Inspection, path: str) -> list[str]:
     text = inspection.text(path)
     if sum(weight(entry.whole) for entry in inspection.outline(path).entries if entry.kind != "heading") < 3:
         return [f"{path} has no content yet. Headings and placeholders are not enough."] * bool(text.strip())
-    findings = await _check(inspection, text, original and original.text)
+    findings = await _check(inspection, text, original.text if original else None)
     known = filter(inspection.project.ledger.works.get, findings.citekeys)
     return [*unvouched(inspection, path, known), *_faults(inspection, path, findings)]
 

@@ -1,4 +1,4 @@
-"""One look at a loop's files. Each is read once, so that all checks and the recorded hash see the same bytes."""
+"""One look at a loop's files. Each is read once, so that every check and the recorded hash agree."""
 
 import hashlib
 from dataclasses import dataclass, field
@@ -73,7 +73,7 @@ class Inspection:
         return self.project.ledger.searches.of()
 
     def work(self, key: str) -> Work | None:
-        """The work, if a source returned it, the user imported it before the loop opened, or its PDF is stored."""
+        """The work, if a source returned it, it was imported before the loop opened, or its PDF is stored."""
         work = self.project.ledger.works.get(key)
         if work and work.citekey not in self._counting:
             self._counting[work.citekey] = self._counts(work)

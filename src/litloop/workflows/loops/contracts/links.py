@@ -91,7 +91,7 @@ def no_page_entries(inspection: Inspection, path: str) -> Iterator[str]:
 
 
 def _sources(outline: Outline) -> Iterator[Entry]:
-    """A source is a row, an item or a paragraph with a URL, or all that stands under a heading with one URL."""
+    """A source is a row, item or paragraph with a URL, or all that stands under a heading with one URL."""
     sections: list[list[Entry]] = [[]]
     for entry in outline.entries:
         sections += [[]] * (entry.kind == "heading")

@@ -79,7 +79,8 @@ def _unquoted_claims(inspection: Inspection, path: str, work: Work) -> Iterator[
     ]
     if unquoted or (not claims and inspection.outline(path).has_section(CLAIMS)):
         yield (
-            f"{path} has core claims without a quote located in {work.citekey}. Give each a verbatim quotation "
+            f"{path} has core claims without a quote located in {work.citekey}. "
+            "Give each a verbatim quotation "
             f"of at least 6 words or 12 Chinese characters, in quotation marks: {few(unquoted)}"
         )
 
@@ -98,11 +99,11 @@ def _false_quotations(inspection: Inspection, path: str, work: Work) -> Iterator
         )
     ]
     if false:
-        yield f"{path} has quotations that are not in the paper. Copy them verbatim, or remove them: {few(false)}"
+        yield f"{path} has quotations that are not in the paper. Copy them verbatim: {few(false)}"
 
 
 def _claims(entries: list[Entry]) -> list[list[Entry]]:
-    """Each claim with what belongs to it: nested items, block quotes, and lines such as `Quote:` or `Page:`."""
+    """Each claim with what belongs to it: nested items, block quotes, and lines such as `Quote:`."""
     claims: list[list[Entry]] = []
     for entry in entries:
         if entry.kind == "heading" and SUPPORT.is_in(entry.text) and claims:

@@ -77,7 +77,7 @@ class Outline:
         return [each for entry in self.entries for each in entry.flattened()]
 
     def section(self, term: Term) -> list[Entry]:
-        """The outermost entries that are filed under the term. One that bears the term as a label loses it."""
+        """The outermost entries that are filed under the term, without it where it is their label."""
         return [found for entry in self.entries for found in _filed(entry, term)]
 
     def has_section(self, term: Term) -> bool:

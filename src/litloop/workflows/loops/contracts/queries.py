@@ -78,7 +78,7 @@ def queries_ran(inspection: Inspection, path: str, count: str) -> Iterator[str]:
             f"or give them exactly as they ran: {few(list(dict.fromkeys(false)))}"
         )
     if len(good) < int(count):
-        yield f"{path} has {len(good)} of {count} queries that ran. List each in backticks, exactly as it ran."
+        yield f"{path} has {len(good)} of {count} queries that ran. List each in backticks, as it ran."
 
 
 def _is_excused(mention: Mention, traced: set[Gist]) -> bool:

@@ -38,9 +38,9 @@ def decisions(inspection: Inspection, path: str, count: str) -> Iterator[str]:
     decided = {each.work.citekey: each for each in screened if each.include is not None and each.reason}
     listed = dict.fromkeys(each.work.citekey for each in screened)
     if undecided := [key for key in listed if key not in decided]:
-        yield f"{path} lacks a decision or a reason for some papers. Give include or exclude, and why, for: {few(undecided)}"
+        yield f"{path} lacks a decision or its reason. Include or exclude, and say why: {few(undecided)}"
     elif len(decided) < int(count):
-        yield f"{path} decides on {len(decided)} of {count} papers. Give each include or exclude, and a reason."
+        yield f"{path} decides on {len(decided)} of {count} papers. Include or exclude each, and say why."
     verdicts = {(each.work.citekey, each.include) for each in screened if each.reason}
     if both := [key for key in listed if {(key, True), (key, False)} <= verdicts]:
         yield f"{path} both includes and excludes some papers. Decide on: {few(both)}"
@@ -58,7 +58,7 @@ def reading_queue(inspection: Inspection, path: str) -> Iterator[str]:
     keys = (key for entry in (*marked, *listed) for key in keys_in(inspection, entry))
     queued = {work.citekey for key in keys if (work := inspection.work(key))}
     if not queued - {each.work.citekey for each in _screened(inspection, path) if each.include is False}:
-        yield f"{path} lacks a {QUEUE.name}. Under that heading, list the citekeys of included papers to read first."
+        yield f"{path} lacks a {QUEUE.name}. List there the citekeys of included papers to read first."
 
 
 def _is_marked(cell: str) -> bool:
@@ -66,7 +66,7 @@ def _is_marked(cell: str) -> bool:
 
 
 def _screened(inspection: Inspection, path: str) -> Iterator[Screened]:
-    """Each row or item is about its first key; its reason may name others. Other entries count if they decide."""
+    """An entry is about its first key, since its reason may name others."""
     entries = inspection.outline(path).entries
     for index, outer in enumerate(entries):
         if outer.kind == "heading":

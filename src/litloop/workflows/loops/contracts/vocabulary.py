@@ -28,7 +28,8 @@ SECTIONS = {
     ),
     "gaps": _term(
         "Gaps (研究空白)",
-        "gaps?|open (?:research )?(?:problems?|questions?|issues?|challenges?)|unsolved|unanswered|unresolved",
+        "gaps?|open (?:research )?(?:problems?|questions?|issues?|challenges?)"
+        "|unsolved|unanswered|unresolved",
         "空白|缺口|空缺|差距|开放性?问题|[未待]解决",
     ),
     "uncertainties": _term(
@@ -98,7 +99,8 @@ IDENTITY = _term(
 )
 
 _PLACEHOLDER = re.compile(
-    r"\W*(?:(?:todo|tbd|tba|fixme|placeholder|lorem ipsum|x{3,}|to be (?:written|done|added|filled|completed))\b"
+    r"\W*(?:(?:todo|tbd|tba|fixme|placeholder|lorem ipsum|x{3,}"
+    r"|to be (?:written|done|added|filled|completed))\b"
     r"|n/?a\W*$|待(?:补|定|填|写|完善)|(?:略|暂无|无)\W*$)",
     re.IGNORECASE,
 )
