@@ -1,7 +1,9 @@
 """Adding exports, papers, Zotero libraries and references to the library."""
 
+import gc
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -83,11 +85,24 @@ async def add(
         raise InputError(f"{encoding!r} is not an encoding. Try utf-16, gb18030 or cp1252.") from error
     adding = _Adding(project, encoding)
     try:
-        adding.add_files(intake, collection)
+        with _without_full_collections():
+            adding.add_files(intake, collection)
         await adding.look_up([*intake.references, *adding.listed])
     finally:
-        bibliography.enter(project, adding.citekeys)
+        with _without_full_collections():
+            bibliography.enter(project, adding.citekeys)
     return adding.result
+
+
+@contextmanager
+def _without_full_collections() -> Iterator[None]:
+    """A large import makes millions of lasting objects, which each full collection would visit in vain."""
+    young, middle, old = gc.get_threshold()
+    gc.set_threshold(young, middle, 1_000_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(young, middle, old)
 
 
 class _Adding:
@@ -137,8 +152,10 @@ class _Adding:
         documents = self._project.ledger.documents
         earlier = documents.get(Imported, str(path))
         if earlier and earlier.stamp == self._stamp(path) and all(map(self._works.get, earlier.citekeys)):
-            for citekey in earlier.citekeys:
-                self._count(citekey, "unchanged")
+            self.result.read += len(earlier.citekeys)
+            self.result.unchanged += len(earlier.citekeys)
+            entered = bibliography.keys(self._project)
+            self.citekeys |= dict.fromkeys(key for key in earlier.citekeys if key not in entered)
             return
         modified = path.stat().st_mtime_ns
         reading = read_records(path, encoding=self._encoding, cautious=not named)

@@ -2,8 +2,10 @@
 
 import logging
 import re
+from collections import deque
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 from bibtexparser import model
 from bibtexparser.splitter import Splitter
@@ -52,18 +54,29 @@ _INHERITED = ("booktitle", "editor", "publisher", "year", "date", "volume", "jou
 _WHOLE_VOLUMES = ("book", "proceedings", "collection")
 # Only what would disturb the parser: a wrapped abstract, too, may have a line that starts with "%".
 _COMMENT_LINE = re.compile(r"\n[ \t]*%+[ \t]*(?:@\w+\s*[{(]|[\w-]+[ \t]*=).*")
+_STRETCH = 50_000
 _BRACE = re.compile(r"\\.|[{}]")
 
 Values = dict[str, str]
 
 
+class _Entry(NamedTuple):
+    line: int
+    entry_type: str
+    key: str
+    values: Values
+
+
 def read(text: str, reading: Reading) -> None:
-    entries = list(_entries(text, reading))
-    parents = {entry.key.lower(): values for entry, values in entries}
-    for entry, values in entries:
-        if parent := parents.get(values.get("crossref", "").lower()):
-            values = _inheriting(values, parent)
-        reading.take(_line(entry), *_record(entry, values))
+    entries = deque(_entries(text, reading))
+    wanted = {entry.values["crossref"].lower() for entry in entries if "crossref" in entry.values}
+    parents = {entry.key.lower(): entry.values for entry in entries if entry.key.lower() in wanted}
+    while entries:
+        entry = entries.popleft()
+        parent = parents.get(entry.values.get("crossref", "").lower())
+        reading.take(
+            entry.line, *_record(entry, _inheriting(entry.values, parent) if parent else dict(entry.values))
+        )
 
 
 def _inheriting(values: Values, parent: Values) -> Values:
@@ -74,26 +87,38 @@ def _inheriting(values: Values, parent: Values) -> Values:
     return {name: offered[name] for name in _INHERITED if offered.get(name)} | values
 
 
-def _entries(text: str, reading: Reading) -> Iterator[tuple[model.Entry, Values]]:
+def _entries(text: str, reading: Reading) -> Iterator[_Entry]:
     macros: Values = {}
-    uncommented = _COMMENT_LINE.sub("\n", f"\n{text}")[1:]
-    for block in Splitter(uncommented).split().blocks:
+    for line, block in _blocks(text):
         # A repeated key or field is no reason to lose a record.
         while isinstance(block, model.ParsingFailedBlock) and block.ignore_error_block:
             block = block.ignore_error_block
         if isinstance(block, model.String):
             macros[block.key.lower()] = _value(block.value, macros)
         elif isinstance(block, model.Entry):
-            # Of a repeated field, BibTeX uses the first. A comment line may stand before a field's name.
-            pairs = ((f.key.rpartition("\n")[2].strip(), _value(f.value, macros)) for f in block.fields[::-1])
-            yield block, {name.lower(): value for name, value in pairs if value}
+            # Of a repeated field, BibTeX uses the first.
+            pairs = ((_field_name(field.key), _value(field.value, macros)) for field in block.fields[::-1])
+            yield _Entry(line, block.entry_type, block.key, {name: value for name, value in pairs if value})
         elif isinstance(block, model.ParsingFailedBlock):
             head = re.split(r"[,\n]", block.raw or "", maxsplit=1)[0][:80]
-            reading.reject(_line(block), f"the entry {head} has a brace, quote or comma missing")
+            reading.reject(line, f"the entry {head} has a brace, quote or comma missing")
 
 
-def _line(block: model.Block) -> int:
-    return (block.start_line or 0) + 1
+def _blocks(text: str) -> Iterator[tuple[int, model.Block]]:
+    """A stretch at a time, since the parser holds several copies of what it is given."""
+    start, lines_before = 0, 0
+    while start < len(text):
+        following = ENTRY_START.search(text, start + _STRETCH)
+        stretch = text[start : following.start() if following else None]
+        for block in Splitter(_COMMENT_LINE.sub("\n", f"\n{stretch}")[1:]).split().blocks:
+            yield lines_before + (block.start_line or 0) + 1, block
+        start, lines_before = start + len(stretch), lines_before + stretch.count("\n")
+
+
+@lru_cache(maxsize=500)
+def _field_name(written: str) -> str:
+    # A comment line may stand before it.
+    return written.rpartition("\n")[2].strip().lower()
 
 
 def _value(raw: str, macros: Values) -> str:
@@ -122,7 +147,7 @@ def split_outside_braces(text: str, separator: str) -> list[str]:
     return [*parts, text[start:]]
 
 
-def _record(entry: model.Entry, values: Values) -> tuple[Fields, People]:
+def _record(entry: _Entry, values: Values) -> tuple[Fields, People]:
     ours = values.get("bibsource", "").startswith(SIGNATURE)
     if entry.entry_type.lower() in _WHOLE_VOLUMES and "title" not in values and not ours:
         values["title"] = values.pop("booktitle", "")

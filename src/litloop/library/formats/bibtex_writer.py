@@ -40,6 +40,7 @@ _TEXTS = {
     "abstract": "abstract",
 }
 _LISTS = ("notices", "open_urls", "keywords")
+_SEPARATOR = re.compile(r",|\band\b", re.IGNORECASE)
 _SEALED = re.compile(rf"(.*\n)  bibsource = \{{{SIGNATURE} ([0-9a-f]{{8}})\}}\n\}}\n", re.DOTALL)
 
 
@@ -71,8 +72,9 @@ def _values(work: Work, entry_type: str) -> dict[str, str]:
     fields = flatten(work)
 
     def text(name: str) -> str:
-        items = map(from_unicode, fields.get(name, ()))
-        return ", ".join(f"{{{item}}}" if name in _LISTS and "," in item else item for item in items)
+        if name not in _LISTS:
+            return from_unicode(fields[name][0]) if name in fields else ""
+        return ", ".join(f"{{{item}}}" if "," in item else item for item in map(from_unicode, fields[name]))
 
     return {
         # The second pair of braces keeps a style from turning "DNA" into "dna".
@@ -88,7 +90,7 @@ def _values(work: Work, entry_type: str) -> dict[str, str]:
         "archiveprefix": "arXiv" if work.arxiv else "",
         "ids": ", ".join(work.aliases),
         "csltype": "" if read_kind([entry_type]) == work.kind else from_unicode(work.kind or "unknown"),
-    } | {label: text(name) for name, label in _TEXTS.items()}
+    } | {label: text(name) for name, label in _TEXTS.items() if name in fields}
 
 
 def _verbatim(link: str) -> str:
@@ -105,4 +107,4 @@ def _name(author: Author) -> str:
 
 
 def _held_together(part: str) -> str:
-    return f"{{{part}}}" if re.search(r",|\band\b", part, re.IGNORECASE) else part
+    return f"{{{part}}}" if _SEPARATOR.search(part) else part

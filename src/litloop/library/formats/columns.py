@@ -7,6 +7,7 @@ from litloop.library.formats.fields import Table
 
 _HEADINGS = {
     "citekey": "citekey, citation key, bibtex key",
+    "label": "id",
     "aliases": "aliases",
     "csl_type": "csl type",
     "kind": "item type, document type, document identifier, reference type, publication type, content type, "

@@ -12,7 +12,7 @@ from litloop.project.files import first_problem
 from litloop.works.identifiers import parse_arxiv, parse_doi
 from litloop.works.markup import plain_text
 from litloop.works.names import is_cut_short
-from litloop.works.record import Author, Work
+from litloop.works.record import Author, Notice, Work
 
 Fields = dict[str, list[str]]
 """Keyed by the attributes of `Work`, and by `label`, `note`, `files`, `source`, `first_page` and so on."""
@@ -25,7 +25,7 @@ SIGNATURE = "litloop 1"
 """The `source` of a record that we wrote, with the version of our conventions."""
 LONGEST = {"citekey": 250, "title": 5_000, "abstract": 200_000}
 
-_TEXTS = ("title", "venue", "volume", "issue", "pages", "publisher", "abstract")
+_SHORT_TEXTS = ("title", "venue", "volume", "issue", "publisher")
 _LISTS = ("aliases", "keywords", "open_urls")
 _GATHERED = frozenset({"kind", "year", "doi", "arxiv", "url", "keywords", "note", "files"})
 _NOTED = {
@@ -107,22 +107,21 @@ def build_work(fields: Fields, people: People | None = None) -> Work:
 
 def flatten(work: Work) -> Fields:
     """The fields from which `build_work` makes the same work again."""
-    values: dict[str, Any] = dict(work) | {
-        "published_as": None,
-        "authors": [exact_name(author) for author in work.authors],
-        "editors": [exact_name(editor) for editor in work.editors],
-        "notices": [f"{notice.kind} {notice.doi or '-'} {notice.date}" for notice in work.notices],
-        "more_authors": "yes" if work.more_authors else None,
-        "retracted": "yes" if work.retracted else None,
-        "source": SIGNATURE,
-    }
-    return {
-        name: [
-            " ".join(str(item).split()) for item in (value if isinstance(value, list | tuple) else [value])
-        ]
-        for name, value in values.items()
-        if value or value == 0
-    }
+    fields = {"source": [SIGNATURE]}
+    for name, value in vars(work).items():
+        if (value or type(value) is int) and name != "published_as":
+            fields[name] = list(map(_as_text, value)) if isinstance(value, tuple) else [_as_text(value)]
+    return fields
+
+
+def _as_text(value: object) -> str:
+    if value is True:
+        return "yes"
+    if type(value) is Author:
+        value = exact_name(value)
+    elif type(value) is Notice:
+        value = f"{value.kind} {value.doi or '-'} {value.date}"
+    return " ".join(str(value).split())
 
 
 def note_lines(fields: Fields, without: Iterable[str]) -> list[str]:
@@ -137,6 +136,8 @@ def note_lines(fields: Fields, without: Iterable[str]) -> list[str]:
 
 
 def _with_notes(fields: Fields) -> Fields:
+    if "note" not in fields:
+        return fields
     noted: Fields = {}
     for label, value in _NOTE_LINE.findall("\n".join(fields.get("note", ()))):
         noted.setdefault(_NOTE_LABELS.get(label.lower(), ""), []).append(value)
@@ -168,7 +169,9 @@ def _pages(fields: Fields) -> str:
 
 
 def _exact_values(fields: Fields) -> dict[str, Any]:
-    values = _shared_values(fields) | {name: _first(fields, name) for name in (*_TEXTS, "url")}
+    values = _shared_values(fields) | {
+        name: _first(fields, name) for name in (*_SHORT_TEXTS, "abstract", "url")
+    }
     values |= {name: _first(fields, name) or None for name in ("year", *_IDENTIFIERS)}
     values |= {name: fields.get(name, ()) for name in _LISTS}
     values |= {role: list(map(read_exact_name, fields.get(role, ()))) for role in ("authors", "editors")}
@@ -182,7 +185,9 @@ def _exact_values(fields: Fields) -> dict[str, Any]:
 
 
 def _tidied_values(fields: Fields) -> dict[str, Any]:
-    values = _shared_values(fields) | {name: _text(_first(fields, name)) for name in _TEXTS}
+    values = _shared_values(fields) | {
+        name: _text(fields[name][0]) if fields.get(name) else "" for name in _SHORT_TEXTS
+    }
     links = [link for text in fields.get("url", ()) for link in re.findall(r"(?:https?|ftp)://\S+", text)]
     year = _YEAR.search(" ".join(fields.get("year", ())))
     retracted = (
@@ -211,9 +216,9 @@ def _text(raw: str) -> str:
 
 
 def _citekey(fields: Fields) -> str:
-    # A label may be a citation key, and may as well be a row number or "include".
+    # A label may be a citation key, and may as well be a row number, an OpenAlex id or "include".
     label = _first(fields, "label")
-    is_key = re.fullmatch(r"[^\W\d_]\S*\d\S*", label) and "://" not in label
+    is_key = re.fullmatch(r"[^\W\d_]\S*\d\S*", label) and not re.search(r"://|^W\d+$", label)
     return re.sub(r'[\s,{}"=\\]+', "_", _first(fields, "citekey") or (label if is_key else ""))
 
 

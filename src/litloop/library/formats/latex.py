@@ -40,7 +40,7 @@ _TOKEN = re.compile(
     r"|(?P<ligature>---?|``|''|~(?<=[^\s/(=<>]~))|[{}]",
     re.DOTALL,
 )
-_ANY_LATEX = re.compile(r"[\\{}$~]|--|``|''")
+_SIGNS_OF_LATEX = ("\\", "{", "}", "$", *_LIGATURES)
 _MATH = re.compile(r"\$(?<!\\\$)((?:[^$\\]|\\.){1,400}+)\$")
 _POWER = re.compile(r"(?<=\d)(?:\$?\^|\\textsuperscript)(?:\{([-+]?\d+)\}|(\d))")
 _ESCAPES = str.maketrans(
@@ -48,13 +48,13 @@ _ESCAPES = str.maketrans(
     | {character: f"\\{name}{{}}" for character, name in (_SPELLED | _SPELLED_ANGLES).items()}
     | {character: f"\\ensuremath{{\\{name}}}" for character, name in _MATHS.items()}
 )
-_NEEDS_ESCAPE = re.compile(f"[{re.escape(''.join(map(chr, _ESCAPES)))}]")
+_NEEDS_ESCAPE = re.compile(f"[{re.escape(''.join(map(chr, _ESCAPES)))}]|--|``|''")
 _LIGATURE_START = re.compile(r"([-`'])(?=\1)")
 
 
 def to_unicode(text: str) -> str:
     """Accents and symbols as characters; no braces, font changes or maths delimiters."""
-    if not _ANY_LATEX.search(text):
+    if text.isalnum() or not any(map(text.__contains__, _SIGNS_OF_LATEX)):
         return text
     if "^" in text or "\\textsuperscript" in text:
         # Dropping this mark would turn 10^3 into 103.
@@ -66,7 +66,9 @@ def to_unicode(text: str) -> str:
 
 def from_unicode(text: str) -> str:
     """Text that LaTeX prints as it stands."""
-    escaped = _NEEDS_ESCAPE.sub(lambda special: special[0].translate(_ESCAPES), text)
+    if not _NEEDS_ESCAPE.search(text):
+        return text
+    escaped = text.translate(_ESCAPES)
     if not _is_balanced(text):
         # BibTeX counts braces even behind a backslash.
         escaped = re.sub(r"\\([{}])", lambda brace: f"\\{_SPELLED_BRACES[brace[1]]}{{}}", escaped)

@@ -10,6 +10,8 @@ from litloop.works.record import Author
 
 _NOBODY = re.compile(r"others|et\.? ?al\.?|等|none|nan|\[anonymous\]|\[no .*\]|\W*", re.IGNORECASE)
 _LIST = re.compile(r"[;；|、，]|,.*,.*\w|\bet\.? al\b|[\u4e00-\u9fff]{2}, ?[\u4e00-\u9fff]{2}")
+# Most names, and much quicker to read than the others.
+_PLAIN = re.compile(r"([A-Z][a-zß-öø-ÿ]+), ([A-Z][a-zß-öø-ÿ]*\.?(?: ?[A-Z]\.?){0,2})")
 _EXACT = re.compile(r"((?:[^,]|,,)*)(,?) ?(.*)")
 
 
@@ -25,6 +27,8 @@ def read_name_list(cell: str) -> list[Author]:
 
 @lru_cache(maxsize=20_000)
 def _read_line(line: str) -> tuple[Author, ...]:
+    if plain := _PLAIN.fullmatch(line):
+        return (Author(family=plain[1], given=plain[2]),)
     # DBLP numbers namesakes: "Wei Wang 0001".
     line = re.sub(r" 0\d{3}$|(?<=\w) 0\d{3}(?=,)", "", plain_text(line))
     if _NOBODY.fullmatch(line):
