@@ -33,7 +33,7 @@ def add_paper(
         raise
     with ledger.transaction():
         if citekey:
-            stored = Stored(ledger.works.require(citekey), "unchanged")
+            stored = ledger.works.attach(citekey, paper.work, Origin("paper", origin))
         else:
             (stored,) = ledger.works.store([paper.work], Origin("paper", origin))
         ledger.works.add_to_library(stored.work.citekey)
@@ -51,5 +51,8 @@ def _recognise(ledger: Ledger, copies: list[Copy], origin: str) -> Stored:
         ledger.works.add_to_library(work.citekey)
         if not here:
             earlier = Path(copies[0].origin)
-            ledger.texts.found_at(copies[0], origin, moved=earlier.is_absolute() and not earlier.exists())
+            moved = earlier.is_absolute() and not earlier.exists()
+            ledger.texts.found_at(copies[0], origin, moved=moved)
+            if moved:
+                ledger.works.file_moved(copies[0].origin, origin)
     return Stored(work, "unchanged")
