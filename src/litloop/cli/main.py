@@ -19,6 +19,11 @@ def main(argv: list[str] | None = None) -> int:
     if name == "--version":
         print(f"litloop {__version__}")
         return 0
+    if name == "hook" and arguments in ([], ["--host", "claude"], ["--host", "codex"]):
+        # A host runs this at every event, so it cannot wait for the argument parser to load.
+        from litloop.hosts.hook import run_hook
+
+        return run_hook(*arguments[1:])
     if name not in COMMANDS:
         from difflib import get_close_matches
 

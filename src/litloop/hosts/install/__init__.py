@@ -1,0 +1,1 @@
+"""Putting litloop into a host's own settings, and taking it out again."""
