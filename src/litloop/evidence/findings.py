@@ -8,6 +8,7 @@ from litloop.evidence.judge import Support
 from litloop.works.text import Extent
 
 Severity = Literal["fault", "warning"]
+Role = Literal["quote", "recorded", "passage"]
 
 
 class Problem(BaseModel):
@@ -25,7 +26,7 @@ class Evidence(BaseModel):
     text: str
     page: int | None = None
     extent: Extent = "full_text"
-    role: Literal["quote", "recorded", "passage"] = "passage"
+    role: Role = "passage"
     """Quoted in the sentence, recorded for a claim, or picked as the closest passage."""
     before: str = ""
     after: str = ""
@@ -44,8 +45,16 @@ class Sentence(BaseModel):
     """As written. Empty for the writer's own reasoning."""
     quote: Literal["found", "missing"] | None = None
     support: Support = "unknown"
+    recorded: bool = False
+    """`support` was not judged now, but taken from `evidence.json`."""
     problems: list[Problem] = []
     evidence: list[Evidence] = []
+    """Best first."""
+
+    def flag(self, code: str, message: str, *, fault: bool) -> None:
+        problem = Problem(code=code, severity="fault" if fault else "warning", message=message)
+        if problem not in self.problems:
+            self.problems.append(problem)
 
     @property
     def faults(self) -> list[Problem]:

@@ -22,6 +22,8 @@ class Verdict:
     reason: str = ""
     passage: int | None = None
     """Index of the passage that decided it."""
+    lasting: bool = True
+    """False when asking again may give a real answer."""
 
 
 class Judge(Protocol):

@@ -31,10 +31,11 @@ def _claim(say: Wording, claim: Claim) -> str:
     missing = ", ".join(map(say, claim.missing))
     standing = say("unverified: it lacks {missing}", missing=missing) if missing else say("verified")
     confidence = say("confidence {level}", level=say(claim.confidence))
-    lines = [
-        f"- {say(item.stance.title())}: {cited_quotation(item.quote, item.citekey, item.page)}"
-        for item in claim.evidence
-    ]
+    lines = []
+    for stance in ("for", "against"):
+        # The label has a line of its own, or a judge would read it as part of the quotation's sentence.
+        quotes = [cited_quotation(e.quote, e.citekey, e.page) for e in claim.evidence if e.stance == stance]
+        lines += [f"- {say(stance.title())}", *(f"  - {quote}" for quote in quotes)] if quotes else []
     if claim.theory:
         lines.append(f"- {say(_THEORY)}: {' '.join(claim.theory.split())}")
     heading = f"### {claim.id} ({standing}; {confidence})"
