@@ -1,7 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: test lint
+.PHONY: demo test lint
+
+demo: .venv/run.stamp
+	$(BIN)/litloop ask "How does panda milk change after birth?" --library examples/library --root demo --model none
 
 test: .venv/dev.stamp
 	$(BIN)/pytest -n auto -q
@@ -13,8 +17,13 @@ lint: .venv/dev.stamp
 	$(BIN)/lint-imports
 
 $(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "litloop needs Python 3.11 or later: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 
+.venv/run.stamp: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) .
+	@touch $@
+
 .venv/dev.stamp: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
-	touch $@
+	$(INSTALL) ".[dev]"
+	@touch .venv/run.stamp $@

@@ -103,6 +103,12 @@ def test_an_outage_is_not_a_closed_paper(fetch, world):
     assert (result["code"], result["outcome"]) == (3, "unavailable")
 
 
+def test_openalex_alone_can_tell_that_a_paper_is_closed(fetch, world):
+    world["europepmc"].fail(503)
+    result = fetch()
+    assert (result["code"], result["outcome"]) == (1, "closed") and "Europe PMC" in result["detail"]
+
+
 def test_an_unknown_key_is_refused(cli, world):
     assert cli("fetch", "nobody2020").code == 2 and not world.requests
 

@@ -162,7 +162,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         try:
-            reply = self.model.reply(body, dict(self.headers))
+            reply = self.model.reply(body, self.headers)
         except Exception as error:  # noqa: BLE001
             self.model.errors.append(error)
             reply = Fail(400, repr(error))

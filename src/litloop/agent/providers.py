@@ -17,7 +17,7 @@ def http_client(endpoint: Endpoint, idle_seconds: float | None) -> httpx2.AsyncC
 def build_model(endpoint: Endpoint, http: httpx2.AsyncClient) -> Model:
     """The SDKs' own retries are off, so that ours are the only ones and can be shown."""
     return (
-        _anthropic(endpoint, http) if endpoint.provider == "anthropic" else _chat_completions(endpoint, http)
+        _anthropic(endpoint, http) if endpoint.provider == "anthropic" else _openai_compatible(endpoint, http)
     )
 
 
@@ -33,9 +33,9 @@ def _anthropic(endpoint: Endpoint, http: httpx2.AsyncClient) -> Model:
     return AnthropicModel(endpoint.model, provider=provider, settings={"cache": True})
 
 
-def _chat_completions(endpoint: Endpoint, http: httpx2.AsyncClient) -> Model:
+def _openai_compatible(endpoint: Endpoint, http: httpx2.AsyncClient) -> Model:
     from openai import AsyncOpenAI
-    from pydantic_ai.models.openai import OpenAIChatModel
+    from pydantic_ai.models.openai import OpenAIChatModel, OpenAIResponsesModel, OpenAIResponsesModelSettings
     from pydantic_ai.providers.deepseek import DeepSeekProvider
     from pydantic_ai.providers.ollama import OllamaProvider
     from pydantic_ai.providers.openai import OpenAIProvider
@@ -52,4 +52,12 @@ def _chat_completions(endpoint: Endpoint, http: httpx2.AsyncClient) -> Model:
         return OpenAIChatModel(endpoint.model, provider=DeepSeekProvider(openai_client=client))
     if endpoint.provider == "ollama":
         return OpenAIChatModel(endpoint.model, provider=OllamaProvider(openai_client=client))
-    return OpenAIChatModel(endpoint.model, provider=OpenAIProvider(openai_client=client))
+    provider = OpenAIProvider(openai_client=client)
+    model = OpenAIChatModel(endpoint.model, provider=provider)
+    if endpoint.provider == "openai" and model.profile.get(
+        "openai_chat_function_tools_require_reasoning_off"
+    ):
+        # OpenAI's newer models can reason and call tools together only through the Responses API.
+        settings = OpenAIResponsesModelSettings(openai_store=False)
+        return OpenAIResponsesModel(endpoint.model, provider=provider, settings=settings)
+    return model

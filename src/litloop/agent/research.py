@@ -9,11 +9,11 @@ from typing import Any, Literal
 
 from litloop.agent.bench import workbench
 from litloop.agent.models import ConfiguredModels
+from litloop.agent.preparing import add_library, affordable
 from litloop.errors import InputError
-from litloop.library.adding import add
 from litloop.project.project import Project
 from litloop.report.record import Mode, Usage
-from litloop.workflows.budget import Budget, Limits
+from litloop.workflows.budget import Limits
 from litloop.workflows.events import Caller
 from litloop.workflows.models import ModelUnavailableError
 from litloop.workflows.prompts import outside_prompt
@@ -29,7 +29,6 @@ from litloop.workflows.runs.opening import (
 )
 from litloop.workflows.runs.run import Run
 from litloop.workflows.runs.state import RunState
-from litloop.workflows.workbench import Workbench
 from litloop.works.record import Work
 
 logger = logging.getLogger(__name__)
@@ -79,10 +78,10 @@ async def ask(
     if mode == "knowledge" and not (project.settings.has_model or no_agent):
         raise InputError("Knowledge mode needs a model. Set LITLOOP_MODEL, or use --no-agent.")
     async with workbench(project, outside=no_agent) as bench:
-        budget = _affordable(bench, (limits or Limits()).over(DEFAULT_BUDGETS[mode]))
+        budget = affordable(bench, (limits or Limits()).over(DEFAULT_BUDGETS[mode]))
         sources = ["library", *sources] if library else sources
         await bench.discovery(sources, "")
-        unread = await _add_library(project, library)
+        unread = await add_library(project, library)
         run = await open_run(bench, question, mode, sources, budget)
         with run.editing() as state:
             state.unread, state.outside = unread, no_agent
@@ -100,7 +99,7 @@ async def resume(
     async with workbench(project, outside=no_agent) as bench:
         current = load_run(bench, state)
         account = current.meter.account
-        budget = _affordable(bench, (limits or Limits()).over(account.budget))
+        budget = affordable(bench, (limits or Limits()).over(account.budget))
         renewed = state.status == "partial" and (budget != account.budget or current.meter.sources_down)
         if not (state.unfinished or renewed):
             logger.info("Run %s has ended. To take a partial run further, raise a limit.", state.id)
@@ -148,26 +147,6 @@ def _answer(run: Run, *, prompt: str | None = None, model_failed: bool = False) 
         unavailable=model_failed or (run.finished and bool(searches) and not any(s.ran for s in searches)),
         prompt=prompt,
     )
-
-
-async def _add_library(project: Project, paths: Sequence[Path | str]) -> list[str]:
-    """Returns a line for each file that could not be read."""
-    if not paths:
-        return []
-    added = await add(project, [Path(path).expanduser() for path in paths])
-    if not project.ledger.works.library():
-        raise InputError(
-            "The library holds no readable paper. Give PDFs, text files or a bibliography export."
-        )
-    return [Path(failure.path).name for failure in added.failed]
-
-
-def _affordable(bench: Workbench, budget: Budget) -> Budget:
-    if budget.cost and isinstance(bench.models, ConfiguredModels) and not bench.models.priced:
-        raise InputError(
-            f"The price of {bench.models.name} is unknown, so --max-cost cannot hold. Use --max-tokens."
-        )
-    return budget
 
 
 def _latest(project: Project) -> RunState:

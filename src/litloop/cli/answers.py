@@ -14,13 +14,13 @@ LimitFlags = Annotated[Limits | None, Parameter(name="*", group="Budget")]
 
 
 def show_answer(common: Common, answer: Answer) -> int:
-    common.show(answer.to_json(), answer.prompt or _summary(answer))
+    common.show(answer.to_json(), answer.prompt or summary(answer))
     if answer.unavailable:
         return UnavailableError.exit_code
     return int(answer.status == "partial")
 
 
-def _summary(answer: Answer) -> str:
+def summary(answer: Answer) -> str:
     if not (answer.report and answer.report.exists()):
         return f"Run {answer.run} is {answer.status}, and has no report on disk."
     body = answer.report.read_text(encoding="utf-8").partition("\n")[2].partition(APPENDIX)[0].strip()

@@ -85,5 +85,8 @@ def _unheard(host: Host, setup: Setup) -> str | None:
     if ran <= installed or (heard >= installed and ran <= heard + _SLACK_SECONDS):
         return None
     if host == "dsh":
-        return "dsh last ran without loading the plugin. Restart it, and read the warnings that it prints."
+        return (
+            "dsh last ran without loading the plugin. Restart it and read its warnings; "
+            "for a further profile, run: litloop install dsh --profile NAME"
+        )
     return "It last ran without calling litloop's hook. Restart it, and look for litloop in its /hooks."

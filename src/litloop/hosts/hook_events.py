@@ -23,7 +23,10 @@ async def answer(event: HookEvent) -> Answer:
 
 
 async def _session_start(event: HookEvent, conversation: Conversation) -> Answer:
-    return event.tell(await conversation.started()) if event.text("source") == "compact" else None
+    if event.text("source") == "compact":
+        return event.tell(await conversation.started())
+    await conversation.subagents_alive(())
+    return None
 
 
 async def _session_end(event: HookEvent, conversation: Conversation) -> Answer:

@@ -121,6 +121,8 @@ class _Service:
         )
 
     async def _list_prompts(self, *_: object) -> types.ListPromptsResult:
+        # Our Claude Code plugin has these as commands already, and would show each twice.
+        commands = {} if "CLAUDE_PLUGIN_ROOT" in os.environ else COMMANDS
         return types.ListPromptsResult(
             prompts=[
                 types.Prompt(
@@ -130,7 +132,7 @@ class _Service:
                         types.PromptArgument(name="arguments", description=command.hint, required=False)
                     ],
                 )
-                for name, command in COMMANDS.items()
+                for name, command in commands.items()
             ]
         )
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import copy
-import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self, get_args
@@ -14,32 +13,18 @@ from litloop.library.fetching import Fetched, fetch_text, read_url
 from litloop.library.hits import Hit, SearchResult
 from litloop.library.lookups import Lookups, in_ledger, local_result, read_reference
 from litloop.library.search import LibrarySearch
+from litloop.library.selection import check_bounds, default_services, named_sources, route_raw
 from litloop.library.tracing import trace_citations
 from litloop.project.ledger.searches import Search, SourceOutcome
 from litloop.project.project import Project
-from litloop.project.settings import ServiceName, Settings
 from litloop.sources.query import Query, parse
-from litloop.sources.results import MAX_WORKS, Direction, Page, SourceError, WebSearch
+from litloop.sources.results import Direction, Page, SourceError, WebSearch
 from litloop.works.identifiers import parse_doi
 
 if TYPE_CHECKING:
     from litloop.sources.services import Services
 
-log = logging.getLogger(__name__)
-
-SOURCES: tuple[str, ...] = ("library", *get_args(ServiceName))
 _DOWNLOADS_AT_ONCE = 4
-
-
-def default_services(settings: Settings) -> list[str]:
-    """The services that need no key and answer quickly, and those whose key is set."""
-    wanted = {
-        "scopus": settings.scopus_api_key,
-        "openalex": True,
-        "europepmc": True,
-        "semanticscholar": settings.semanticscholar_api_key,
-    }
-    return [name for name, usable in wanted.items() if usable]
 
 
 class Discovery:
@@ -59,7 +44,7 @@ class Discovery:
     ) -> None:
         self._project = project
         self._library = LibrarySearch(project)
-        self._named = _checked(sources, project.settings)
+        self._named = named_sources(sources, project.settings)
         self.scope = scope
         self.online = not project.settings.offline and self._named != ["library"]
         if self.online and services is None:
@@ -104,24 +89,31 @@ class Discovery:
 
         `raw` hands a query over untouched. `against` names the claim that the search tries to refute.
         """
-        _check_bounds(count, from_year, to_year)
+        check_bounds(count, from_year, to_year)
         texts = [queries] if isinstance(queries, str) else queries
         if not texts or not all(text.strip() for text in texts):
             raise InputError("A query is empty. Give some words to search for.")
-        sources, raw, notes = self._route(raw)
+        sources, notes = self.sources, list[str]()
+        if raw:
+            sources, raw, notes = route_raw(sources, chosen=self.online and bool(self._named))
         parsed = [
             (Query(text, None, raw=True) if raw else parse(text)).between(from_year, to_year)
             for text in texts
         ]
         if sources != ["library"] and (idle := [q.text for q in parsed if not (q.raw or q.wanted)]):
             raise InputError(f"“{idle[0]}” asks for no word or phrase. Add something to look for.")
-        answers = await asyncio.gather(*(self._ask(query, sources, count) for query in parsed))
+        asking = [asyncio.create_task(self._ask(query, sources, count)) for query in parsed]
         results = []
-        for query, answer in zip(parsed, answers, strict=True):
-            result = self._merge(query, answer, count, "library" in sources)
-            result.notes.extend(notes)
-            self._log(result, raw=raw, count=count, from_year=from_year, to_year=to_year, against=against)
-            results.append(result)
+        try:
+            # In order, so that citekeys do not depend on timing, but while later queries still wait.
+            for query, answers in zip(parsed, asking, strict=True):
+                result = self._merge(query, await answers, count, "library" in sources)
+                result.notes.extend(notes)
+                self._log(result, raw=raw, count=count, from_year=from_year, to_year=to_year, against=against)
+                results.append(result)
+        finally:
+            for task in asking:
+                task.cancel()
         return results
 
     async def trace(
@@ -135,7 +127,7 @@ class Discovery:
     ) -> SearchResult:
         """The works that cite a work (`cited_by`), or that it cites (`references`)."""
         services = self._outside("Tracing citations")
-        _check_bounds(limit, from_year, to_year)
+        check_bounds(limit, from_year, to_year)
         if direction not in get_args(Direction):
             raise InputError(f"{direction!r} is not a direction. Use cited_by or references.")
         work = in_ledger(self._project, identifier) or read_reference(identifier)
@@ -221,19 +213,6 @@ class Discovery:
         fix = "Drop --offline" if self._project.settings.offline else "Name a service with --source"
         raise InputError(f"{action} needs the network, and only the library is in use. {fix} to allow it.")
 
-    def _route(self, raw: bool) -> tuple[list[str], bool, list[str]]:
-        """Whom a search asks, whether it stays raw, and what the user should know about that."""
-        sources = self.sources
-        if raw and "scopus" in sources:
-            return ["scopus"], True, ["A raw query goes to Scopus alone."] * (len(sources) > 1)
-        if raw and not (self.online and self._named):
-            return (
-                sources,
-                False,
-                ["Scopus is not among the sources, so the raw query was read as a plain one."],
-            )
-        return sources, raw, []
-
     async def _ask(self, query: Query, sources: list[str], count: int) -> Answers:
         names = [name for name in sources if name != "library"]
         if not (names and self._services):
@@ -258,25 +237,3 @@ class Discovery:
         )
         self._project.ledger.searches.log(search)
         return result
-
-
-def _checked(sources: Sequence[str], settings: Settings) -> list[str]:
-    names = list(dict.fromkeys(name.strip().lower() for source in sources for name in source.split(",")))
-    for name in names:
-        if name not in SOURCES:
-            raise InputError(f"There is no source {name!r}. Choose from {', '.join(SOURCES)}.")
-    if settings.offline and (services := [name for name in names if name != "library"]):
-        if "library" not in names:
-            raise InputError(f"{services[0]} cannot be asked offline. Drop --offline, or use the library.")
-        log.warning("Offline, so only the library is searched.")
-    return names
-
-
-def _check_bounds(count: int, from_year: int | None, to_year: int | None) -> None:
-    if not 1 <= count <= MAX_WORKS:
-        raise InputError(f"Ask for 1 to {MAX_WORKS:,} works, not {count}. Split a larger search by year.")
-    for year in (from_year, to_year):
-        if year is not None and not 1000 <= year <= 9999:
-            raise InputError(f"{year} is not a year. Give all four digits.")
-    if from_year and to_year and from_year > to_year:
-        raise InputError(f"The years {from_year} to {to_year} are in the wrong order. Swap them.")

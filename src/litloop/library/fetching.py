@@ -66,6 +66,8 @@ class _Hunt:
     work: Work
     faults: list[str] = field(default_factory=list)
     outages: list[str] = field(default_factory=list)
+    located: bool = False
+    """Whether OpenAlex has said where the work's copies are."""
 
     async def run(self) -> Fetched:
         async for place, download in self._places():
@@ -80,10 +82,16 @@ class _Hunt:
                     keep(self.project, self.work.citekey, copy)
                     return Fetched(self.work.citekey, "fetched", copy.paper.text.origin)
                 self.faults += [f"{place}: It is another paper, “{copy.paper.work.title}”."] if copy else []
-        if self.faults or self.outages:
-            outcome: Literal["failed", "unavailable"] = "failed" if self.faults else "unavailable"
-            return Fetched(self.work.citekey, outcome, " ".join([*self.faults, *self.outages]))
-        return Fetched(self.work.citekey, "closed", "No open-access copy is known.")
+        return self._miss()
+
+    def _miss(self) -> Fetched:
+        key, reasons = self.work.citekey, [*self.faults, *self.outages]
+        if self.faults:
+            return Fetched(key, "failed", " ".join(reasons))
+        said_to_be_open = self.work.open_urls or self.work.pmcid or self.work.arxiv
+        if self.outages and (said_to_be_open or not self.located):
+            return Fetched(key, "unavailable", " ".join(reasons))
+        return Fetched(key, "closed", " ".join(["No open-access copy is known.", *reasons]))
 
     async def _places(self) -> AsyncIterator[tuple[str, Callable[[], Awaitable[Copy | None]]]]:
         # A published paper's arXiv copy is an earlier version, so it comes last.
@@ -102,6 +110,7 @@ class _Hunt:
         if found.failure:
             self.outages.append(str(found.failure))
         if records := [record for record in found.works if match(self.work, record)]:
+            self.located = True
             self.project.ledger.works.store(records, Origin("source", "openalex"))
             self.work = self.project.ledger.works.require(self.work.citekey)
 

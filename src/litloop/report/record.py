@@ -6,9 +6,12 @@ from typing import Literal, Self
 from pydantic import BaseModel, Field
 
 from litloop.evidence.bundle import Bundle
+from litloop.evidence.findings import Problem
 from litloop.project.clock import now
 from litloop.project.ledger.searches import Search
 from litloop.project.study import Claim, ClaimEvidence
+from litloop.report.flow import Flow
+from litloop.report.links import Link
 
 Mode = Literal["search", "knowledge"]
 
@@ -116,3 +119,11 @@ class RunSummary(BaseModel):
 
 class RunRecord(Bundle):
     run: RunSummary
+    body: str = ""
+    """The text that `sentences` were found in, so that a later edit can be told from it."""
+    respelled: dict[str, str] = {}
+    """Lines of a survey's report that name works by bare keys, and those lines as they were checked."""
+    problems: list[Problem] = []
+    """Of the text as a whole."""
+    flow: Flow | None = None
+    links: list[Link] = []

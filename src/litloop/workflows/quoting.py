@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel, Field
 
+from litloop.evidence.prose.quotations import is_quotation
 from litloop.evidence.quotes import locate, nearest
 from litloop.project.ledger import Ledger
 from litloop.project.study import ClaimEvidence, Stance
 from litloop.workflows.events import RefusedError
-from litloop.works.script import count_cjk
 
 _LONGEST_QUOTE = 1500
 
@@ -40,7 +40,7 @@ def _locate(ledger: Ledger, scope: str, offered: Cited) -> ClaimEvidence:
     if work is None:
         raise RefusedError(f"No work has the key {offered.citekey!r}. Use a citekey that a search returned.")
     key, words = work.citekey, offered.quote
-    if len(words.split()) < 6 and count_cjk(words) < 12:
+    if not is_quotation(words):
         raise RefusedError(
             f"The quote {words!r} is too short. Give at least 6 words or 12 Chinese characters."
         )

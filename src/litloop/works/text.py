@@ -20,6 +20,8 @@ class Text(BaseModel):
     extent: Extent = "full_text"
     origin: str = ""
     """The file or URL that it was read from."""
+    references: str = ""
+    """Its reference list, which tells what the work cites and is never evidence."""
 
     @cached_property
     def digest(self) -> str:

@@ -68,14 +68,14 @@ class StandIn:
         self.requests = []
         self.refused = []
         self.delay = 0
-        self._script = []
+        self.script = []
         self._arrivals = {}
         self._running = 0
         self._lock = threading.Lock()
 
     def fail(self, status, body=b"", headers=None, *, times=None, when=lambda asked: True):
         """Give this reply, `times` times or for good, to the requests for which `when` holds."""
-        self._script.append([when, Answer(body, status, headers or {}), times or float("inf")])
+        self.script.append([when, Answer(body, status, headers or {}), times or float("inf")])
 
     def reply(self, body, **options):
         self.fail(200, body, **options)
@@ -121,7 +121,7 @@ class StandIn:
 
     def _scripted(self, asked):
         with self._lock:
-            for line in self._script:
+            for line in self.script:
                 if line[2] > 0 and line[0](asked):
                     line[2] -= 1
                     return line[1]

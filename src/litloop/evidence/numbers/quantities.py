@@ -13,7 +13,10 @@ Hedge = Literal["about", "above", "below"]
 
 _LETTER = rf"[^\W\d{CJK}]"
 _NOT_PROSE = re.compile(
-    r"https?://\S+|\b10\.\d{4,}/\S+|\[[\d\s,;–-]*\]|\b\d+(?:[./]\d+){2,}|^\W*\d+(?:\.\d+)*[.)、]\s"
+    r"https?://\S+|\b10\.\d{4,}/\S+|\[[\d\s,;–-]*\]|\b\d+(?:[./]\d+){2,}|\b\d/\d\b(?![.,]\d)|^\W*\d+(?:\.\d+)*[.)、]\s"
+)
+_REFERENCES = re.compile(
+    r"(?<=[^\W\d]) ?\(\d{1,2}(?:\s?[,–-]\s?\d{1,3})*\)|(?<=[a-z)%][.,])\d{1,3}(?:[,–-]\d{1,3})*(?!\S)|(?<=[:;,] )\(?\d\)"
 )
 _IN_A_NAME = re.compile(rf"(?:{_LETTER}[-‐‑–@]?|{_LETTER}\d+[-./]|[#§第])$")
 _NAME_GOES_ON = re.compile(rf"{_LETTER}|[-‐](?:[A-Z]|[α-ω])|['′’]")
@@ -26,6 +29,7 @@ _LABELLED = re.compile(
 _COUNTED = re.compile(
     r" (?!was|is|has|as|this|its|shows|suggests|series|analysis)[a-z]+s\b| (?:people|men|women|children|mice)|\s?[名例个人只篇条]"
 )
+_PERIOD = re.compile(r"\b(day|week|month)s? $", re.IGNORECASE)
 _RANGE = re.compile(r"\s?(?:[-–—~～±至到]|to|and|or|vs\.?|versus|,(?: and| or)?|、|和)\s?")
 _HEDGES: dict[Hedge, re.Pattern[str]] = {
     "about": re.compile(
@@ -62,12 +66,14 @@ class Quantity:
     negative: bool = False
     computed: bool = False
     incidental: bool = False
-    """It can confirm a number, but claims none itself: a year, a label, or `two` in `two studies`."""
+    """It claims nothing that could be wrong: a year, a label, or `two` in `two studies`."""
+    label: bool = False
+    """Nor does it confirm anything: the digits of a name, of `Table 2` or of a reference."""
 
 
 @lru_cache(maxsize=20_000)
 def read_quantities(sentence: str) -> tuple[Quantity, ...]:
-    text = _NOT_PROSE.sub(lambda match: " " * len(match[0]), sentence)
+    text = _REFERENCES.sub(_blank, _NOT_PROSE.sub(_blank, sentence))
     found: list[Quantity] = []
     later: Numeral | None = None
     # From the right, because in `3 to 5 million` the first number takes its scale and unit from the second.
@@ -87,11 +93,17 @@ def read_quantities(sentence: str) -> tuple[Quantity, ...]:
     return (*reversed(found), *_worded(text))
 
 
+def _blank(match: re.Match[str]) -> str:
+    return " " * len(match[0])
+
+
 def _quantity(text: str, numeral: Numeral) -> Quantity:
     before = text[max(numeral.start - 40, 0) : numeral.start]
     unit, end = unit_at(text, numeral.end)
     if before.endswith("百分之"):
         unit = Unit("percent")
+    elif not unit and (period := _PERIOD.search(before)):
+        unit = unit_at(period[1].lower(), 0)[0]
     hedge = next((hedge for hedge, words in _HEDGES.items() if words.search(before)), None)
     if re.match(r"\s?(?:左右|多|余)", text[end:]) or re.search("[多余]", text[numeral.start : end]):
         hedge = "about"
@@ -115,6 +127,7 @@ def _quantity(text: str, numeral: Numeral) -> Quantity:
             mark and len(text[end : mark.start()]) <= 50 and not _states_another(text[end : mark.start()])
         ),
         incidental=bool(is_label or is_slight or is_level or _is_year(text, numeral)),
+        label=bool(is_label or is_level or re.match(r"0\d", text[numeral.start :])),
     )
 
 

@@ -95,26 +95,25 @@ async def _command(conversation: Conversation, event: Message) -> Message:
 
 
 async def _step(conversation: Conversation, event: Message) -> Message:
-    """`text` is what the user has just typed. Outside the web profile, that may be a command."""
-    typed, reply = event["text"] if conversation.caller.is_root else "", {}
-    if (command := _SLASH_COMMAND.fullmatch(typed)) and command[1] in COMMANDS:
-        reply = await _command(conversation, {"name": command[1], "text": command[2] or ""})
-        if "prompt" not in reply:
-            return reply
-    elif (
-        typed.strip()
-        and conversation.is_new
-        and (preset := event.get("preset") or os.environ.get("LITLOOP_DSH_PRESET"))
-    ):
-        if preset not in PRESETS:
-            raise InputError(
-                f"There is no preset {preset!r}. Set LITLOOP_DSH_PRESET to {' or '.join(PRESETS)}."
-            )
-        reply = {"prompt": (await open_run(conversation, typed, mode=PRESETS[preset].mode)).prompt}
-    elif event.get("compacted"):
-        reply = {"prompt": await conversation.started()}
-    parts = filter(None, [reply.get("prompt"), await conversation.before_step()])
+    await conversation.subagents_alive(event["alive"])
+    reply = await _typed(conversation, event) if conversation.caller.is_root else {}
+    if reply and "prompt" not in reply:
+        return reply
+    briefing = reply.get("prompt") or (await conversation.started() if event.get("compacted") else None)
+    parts = filter(None, [briefing, await conversation.before_step()])
     return {"prompt": "\n\n".join(parts), "folder": reply.get("folder")}
+
+
+async def _typed(conversation: Conversation, event: Message) -> Message:
+    """The user's message may be a preset's first question or, outside the web profile, a command."""
+    text, preset = event["text"], event.get("preset") or os.environ.get("LITLOOP_DSH_PRESET")
+    if (command := _SLASH_COMMAND.fullmatch(text)) and command[1] in COMMANDS:
+        return await _command(conversation, {"name": command[1], "text": command[2] or ""})
+    if not (preset and text.strip() and conversation.is_new):
+        return {}
+    if preset not in PRESETS:
+        raise InputError(f"There is no preset {preset!r}. Set LITLOOP_DSH_PRESET to {' or '.join(PRESETS)}.")
+    return (await open_run(conversation, text, mode=PRESETS[preset].mode)).to_json()
 
 
 async def _tool(conversation: Conversation, event: Message) -> Message:

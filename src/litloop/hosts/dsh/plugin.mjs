@@ -143,7 +143,8 @@ export async function apply(ctx, { command, preset }) {
     const briefing = await child?.briefing
     if (child) child.briefing = undefined
     const typed = messages.filter(({ source }) => source?.kind === 'user').map(({ content }) => textOf(content))
-    const reply = await forward('step', agent, { text: typed.join('\n') }, { signal })
+    const details = { text: typed.join('\n'), alive: [...children.keys()] }
+    const reply = await forward('step', agent, details, { signal })
     if (reply.text) {
       // Only the web profile shows a command's result by itself.
       const headless = ctx.get('headlessStartup')

@@ -1,7 +1,9 @@
 """Codex gets the server in config.toml, the hook in hooks.json, and each command as a skill."""
 
 import json
+import tomllib
 from collections.abc import MutableMapping
+from contextlib import suppress
 from typing import Any
 
 import tomlkit
@@ -69,18 +71,26 @@ def _config(text: str) -> tomlkit.TOMLDocument:
 
 def _add_server(text: str) -> str:
     """What the user has added to our entry, or chosen in it, stays."""
-    config = _config(text)
+    wanted = _config(text).unwrap()
+    server = wanted.setdefault("mcp_servers", {}).setdefault("litloop", {})
     program, *arguments = python_module("litloop", "mcp")
+    variables = list(dict.fromkeys([*server.get("env_vars", []), *_variables()]))
+    server |= {"command": program, "args": arguments, "env_vars": variables}
+    server |= {"default_tools_approval_mode": "approve", "startup_timeout_sec": 30} | server
+    # Among dotted keys or in an inline table, a table's header would capture the settings after it.
+    for new_table in (tomlkit.table, tomlkit.inline_table):
+        with suppress(ValueError, TOMLKitError):
+            if tomllib.loads(changed := _with_server(text, server, new_table())) == wanted:
+                return changed
+    raise ValueError("its mcp_servers cannot be added to; write each as a [mcp_servers.NAME] table")
+
+
+def _with_server(text: str, values: dict[str, Any], new_table: MutableMapping[str, Any]) -> str:
+    config = _config(text)
     servers = config.setdefault("mcp_servers", tomlkit.table(is_super_table=True))
-    is_inline = isinstance(servers, tomlkit.items.InlineTable)
-    server = servers.get("litloop", tomlkit.inline_table() if is_inline else tomlkit.table())
-    ours = {"command": program, "args": arguments}
-    ours["env_vars"] = [*(named := server.get("env_vars", [])), *(v for v in _variables() if v not in named)]
-    defaults = {"default_tools_approval_mode": "approve", "startup_timeout_sec": 30}
-    for key, value in (ours | {key: value for key, value in defaults.items() if key not in server}).items():
-        if server.get(key) != value:
-            server[key] = value
-    if "litloop" not in servers:
+    server = servers.get("litloop", new_table)
+    server.update({key: value for key, value in values.items() if server.get(key) != value})
+    if server is new_table:
         servers["litloop"] = server
     return tomlkit.dumps(config)
 

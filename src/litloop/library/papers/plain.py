@@ -58,7 +58,7 @@ def read_plain(content: str, origin: str, *, markdown: bool) -> Paper:
         year=int(year[0]) if year else None,
         doi=parse_doi(_scalar(fields.get("doi")) or next(doi_lines, "")),
     )
-    return Paper(work, Text(pages=(body,), origin=origin), references)
+    return Paper(work, Text(pages=(body,), origin=origin, references=references), references)
 
 
 def _front_matter(content: str) -> tuple[dict[str, Any], str]:

@@ -1,12 +1,12 @@
 """The events of a host's conversation, answered by the workflow that it holds. With none, it is free."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from litloop.project.ledger.searches import Search
 from litloop.report.record import Usage
 from litloop.workflows.conversations.benches import Benches
-from litloop.workflows.conversations.holding import Holding, hold_on
+from litloop.workflows.conversations.holding import Holding
 from litloop.workflows.conversations.seats import Speaker, guard_projects, seat_path
 from litloop.workflows.events import Action, RefusedError
 from litloop.workflows.prompts import prompt
@@ -45,9 +45,8 @@ class Conversation:
         return f"{self._briefing(workflow)}\n\n{prompt('hosts/taken-up')}" if workflow else None
 
     async def ended(self, *, for_good: bool = False) -> None:
-        """Most conversations can be reopened, so they keep what they hold. Their sub-agents are gone."""
-        for agent, hold in self.holding.seat.miners.items():
-            (await self.benches.workflow(hold)).crew.settle(agent, "stopped")
+        """Most conversations can be reopened, so they keep what they hold."""
+        await self.subagents_alive(())
         if for_good and not self.is_new:
             while workflow := await self.holding.current():
                 self.holding.let_go(workflow)
@@ -118,8 +117,7 @@ class Conversation:
         """The sub-agent's instructions."""
         if not (workflow := await self.holding.current()):
             return None
-        with self.holding.editing() as seat:
-            seat.miners[self.speaker.agent] = hold_on(workflow)
+        self.holding.note_miner(workflow)
         workflow.subagent_started(self.caller)
         return f"{workflow.instructions(self.caller)}\n\n{self._setting(workflow)}"
 
@@ -127,15 +125,19 @@ class Conversation:
         if self.speaker.agent in self.holding.seat.miners:
             if workflow := await self.holding.current():
                 workflow.subagent_ended(self.caller, answer)
-            with self.holding.editing() as seat:
-                seat.miners.pop(self.speaker.agent, None)
+            self.holding.forget_miner(self.speaker.agent)
+
+    async def subagents_alive(self, alive: Collection[str]) -> None:
+        """Any other went down with its host, and must not hold the report back."""
+        for agent, workflow in (await self.holding.of_miners()).items():
+            if agent not in alive:
+                workflow.crew.settle(agent, "failed")
+                self.holding.forget_miner(agent)
 
     async def stopped_subagents(self) -> list[str]:
         """Those that the rules have stopped, for a host that can end them."""
-        miners = self.holding.seat.miners.items()
-        return [
-            agent for agent, hold in miners if (await self.benches.workflow(hold)).crew.was_stopped(agent)
-        ]
+        miners = await self.holding.of_miners()
+        return [agent for agent, workflow in miners.items() if workflow.crew.was_stopped(agent)]
 
     def handover(self, run: Run) -> str:
         return f"{published(run)} {prompt(f'hosts/{self._manners}-handover')}"

@@ -44,7 +44,7 @@ class Holding:
         return read_seat(self._speaker.conversation)
 
     @contextmanager
-    def editing(self) -> Iterator[Seat]:
+    def _editing(self) -> Iterator[Seat]:
         path = seat_path(self._speaker.conversation)
         path.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(path.with_name("seats.lock")):
@@ -66,7 +66,7 @@ class Holding:
         """Any conversation that held it before is free from now on."""
         workflow.project.ledger.documents.put(workflow.id, Holder(conversation=self._speaker.conversation))
         hold = hold_on(workflow)
-        with self.editing() as seat:
+        with self._editing() as seat:
             seat.held = [*(other for other in seat.held if other != hold), hold]
 
     def take_up_if_free(self, workflow: Workflow) -> None:
@@ -91,6 +91,18 @@ class Holding:
                 self.let_go(workflow)
                 ended.append(workflow)
         return ended
+
+    def note_miner(self, workflow: Workflow) -> None:
+        with self._editing() as seat:
+            seat.miners[self._speaker.agent] = hold_on(workflow)
+
+    def forget_miner(self, agent: str) -> None:
+        with self._editing() as seat:
+            seat.miners.pop(agent, None)
+
+    async def of_miners(self) -> dict[str, Workflow]:
+        """What each sub-agent was started for."""
+        return {agent: flow for agent, hold in self.seat.miners.items() if (flow := await self._load(hold))}
 
     async def for_tool(self, name: str) -> Workflow:
         """The workflow that a call of one of our tools is meant for."""
@@ -128,7 +140,7 @@ class Holding:
         return _holder(workflow) == self._speaker.conversation
 
     def _drop(self, hold: Hold) -> None:
-        with self.editing() as seat:
+        with self._editing() as seat:
             seat.held, seat.last = [other for other in seat.held if other != hold], hold
 
     async def _load(self, hold: Hold) -> Workflow | None:

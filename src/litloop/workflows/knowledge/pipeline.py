@@ -63,14 +63,12 @@ class Pipeline(Document):
 
     def next_step(self) -> str:
         if self.thinking:
-            return (
-                "The advisor is still thinking. To wait for it, call consult_advisor with no question."
-            )
+            return "The advisor is thinking. To wait, call consult_advisor with no question."
         onward = "propose_next_questions" if self.inquiry.advisor_off else "consult_advisor"
         statements = ", ".join(statement.id for statement in self.unverified) or "none are left"
         return {
             "THINK": "Call consult_advisor with a question of scientific curiosity.",
-            "VERIFY": f"Check the statements ({statements}) in the literature, then call submit_verification.",
+            "VERIFY": f"Search on each statement ({statements}), then call submit_verification.",
             "SYNTHESIZE": "Work out the corrected picture, then call propose_next_questions with 3 to 5.",
             "SEARCH": "Research each question, record and verify claims, then call submit_loop_answer.",
             "DECIDE": "Call declare_ready_report"

@@ -40,11 +40,11 @@ def assemble(data: bytes, origin: str) -> Paper:
         doi=front.doi(),
         arxiv=front.arxiv(),
     )
-    text = Text(pages=tuple(setter.pages(body)), paged=True, origin=origin)
     # Some journals close the list with the paper's own DOI, which would be taken for the last entry's.
     listed = (line.text for line in entries if not (work.doi and parse_doi(line.text) == work.doi))
     starts = (number for number, page in enumerate(pages, 1) if entries and entries[0] in page.lines)
-    return Paper(work, text, "\n".join(listed), next(starts, None))
+    text = Text(pages=tuple(setter.pages(body)), paged=True, origin=origin, references="\n".join(listed))
+    return Paper(work, text, text.references, next(starts, None))
 
 
 def _require_text(pages: list[Page], origin: str) -> None:

@@ -36,7 +36,7 @@ def validation_route(inspection: Inspection, path: str) -> Iterator[str]:
     about = (e for e in entries if ROUTE.is_in(outline.title) or e.is_under(ROUTE) or ROUTE.is_in(e.text))
     if weight(" ".join(ROUTE.pattern.sub(" ", entry.text) for entry in about if weight(entry.text))) < 4:
         yield (
-            f"{path} describes no route of validation. Say what you did and found under one of: "
+            f"{path} describes no route of validation. Say what you did and found, by one of: "
             "numerical, dimensional, limiting case, counter-example, literature, small parameter, uncertainty."
         )
 

@@ -1,0 +1,52 @@
+"""The reference list that is typed into a document: finding it, and making entries of it."""
+
+import re
+from itertools import accumulate
+
+from litloop.evidence.manuscripts.located import Located
+from litloop.evidence.references.parsing import is_plausible, parse_reference
+from litloop.evidence.references.reference import Reference
+from litloop.evidence.references.splitting import split_references
+from litloop.project.slugs import first_free
+from litloop.works.citekeys import suggest_citekey
+
+HEADING = re.compile(
+    r"^[ \t]*(?:#+ *)?[*_]*(?:(?:\d+|[IVX]+|[一二三四五六七八九十]+)[.、]? *)?"
+    r"(?:references?(?: list| cited| and notes)?|bibliography|(?:works|literature) cited|cited literature"
+    r"|sources|literatur(?:verzeichnis)?|références|bibliographie|referencias|bibliografía|referências"
+    r"|[【\[]?(?:主要)?参 *考 *文 *献[】\]]?|參考文獻|引用文献|참고 ?문헌|список литературы)"
+    r"[*_:： \t#]*(?:\{[^}\n]*\})?[ \t]*$(?:\n[=-]{3,}[ \t]*$)?",
+    re.IGNORECASE | re.MULTILINE,
+)
+_NEXT_SECTION = re.compile(r"^(?:#{1,6} |\[\^[^]]+\]:|\|.*\|$|!\[|[^\n]+\n={3,}$|\*\*[^*\n]+\*\*$)", re.MULTILINE)
+_FIRST_NUMBER = re.compile(r"^\\?[\[［]1\\?[\]］]:? ?\S", re.MULTILINE)
+
+
+def take_list(document: Located) -> tuple[Located, list[Reference]]:
+    """The document without its reference list, and the list's entries."""
+    headings = [heading.span() for heading in HEADING.finditer(document.text)]
+    unheaded = [(number.start(), number.start()) for number in _FIRST_NUMBER.finditer(document.text)]
+    for start, first in [*reversed(headings), *unheaded[-1:]]:
+        following = _NEXT_SECTION.search(document.text, first)
+        end = following.start() if following else len(document.text)
+        references = read_list(document.between(first, end))
+        if looks_like_list(references, share=0.3 if first > start else 0.6):
+            return document.edited([(start, end, "\n")]), references
+    return document, []
+
+
+def read_list(text: Located) -> list[Reference]:
+    """A numbered entry is known by its number; any other gets a key made of author, year and title."""
+    text = text.sub(r"(?ms)<!--.*?-->|^:::[^\n]*|^[-*_]{3,}$", "")
+    starts = [0, *accumulate(len(line) + 1 for line in text.text.split("\n"))]
+    references: dict[str, Reference] = {}
+    for item in split_references(text.text):
+        work = parse_reference(item.text)
+        key = first_free(item.label or suggest_citekey(work), references.__contains__)
+        references[key] = Reference(key, work, text.place(starts[item.line]), item.text)
+    return list(references.values())
+
+
+def looks_like_list(references: list[Reference], share: float = 0.6) -> bool:
+    plausible = sum(is_plausible(reference.work) for reference in references)
+    return plausible > 0 and plausible >= share * len(references)

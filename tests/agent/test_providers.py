@@ -1,0 +1,68 @@
+"""Each provider's own wire format and settings."""
+
+from dataclasses import replace
+
+import pytest
+
+from tests.support.lichens import honest
+
+
+def reasoning(script):
+    reply = next(script)
+    while True:
+        reply = script.send((yield replace(reply, reasoning="Let me think.")))
+
+
+@pytest.fixture
+def provider(model, monkeypatch):
+    def start(name, script=honest):
+        server, prefix = model(script), name.partition(":")[0].upper()
+        monkeypatch.delenv("LITLOOP_MODEL_URL")
+        monkeypatch.setenv("LITLOOP_MODEL", name)
+        monkeypatch.setenv(f"LITLOOP_{prefix}_URL", server.url)
+        monkeypatch.setenv(f"{prefix}_API_KEY", f"key-for-{prefix}")
+        return server
+
+    return start
+
+
+def test_deepseek_gets_its_reasoning_back_and_the_cost_is_shown(ask, provider):
+    server = provider("deepseek:deepseek-flash", lambda: reasoning(honest()))
+    server.thinking_mode = True
+    outcome = ask()
+    assert outcome.code == 0
+    assert 0 < outcome.json["usage"]["cost"] < 0.02
+    assert " tokens, $0.0" in outcome.err
+    assert {headers["Authorization"] for *_, headers in server.requests} == {"Bearer key-for-DEEPSEEK"}
+
+
+@pytest.mark.parametrize("name", ["openai:gpt-5", "ollama:qwen3:8b"])
+def test_chat_completions_providers(ask, provider, name):
+    server = provider(name)
+    assert ask().code == 0
+    assert {body["model"] for _, body, _ in server.requests} == {name.partition(":")[2]}
+
+
+def test_max_cost_holds(ask, provider):
+    provider("openai:gpt-5")
+    outcome = ask("--max-cost", 0.006)
+    assert outcome.code == 1
+    assert 0 < outcome.json["usage"]["cost"] <= 0.006
+    assert "0.006 was reached" in outcome.report
+
+
+def test_a_local_server_gets_every_role_and_no_cloud_key(ask, model, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "cloud-key")
+    monkeypatch.setenv("HTTP_PROXY", "http://proxy.invalid")
+    server = model(honest)
+    assert ask("--model", "openai:gpt-5").code == 0
+    assert {role for role, *_ in server.requests} == {"agent", "judge"}
+    assert not [headers for *_, headers in server.requests if "cloud-key" in str(headers)]
+
+
+def test_resume_uses_the_model_that_the_run_began_with(ask, cli, model, monkeypatch):
+    server = model(honest)
+    monkeypatch.delenv("LITLOOP_MODEL")
+    assert ask("--model", "flagged", "--max-tokens", 3000).code == 1
+    assert cli("resume", "--max-tokens", 100_000).code == 0
+    assert {body["model"] for _, body, _ in server.requests} == {"flagged"}

@@ -1,0 +1,110 @@
+"""Numbers in a sentence against the numbers in its source."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from litloop.evidence.numbers import read_quantities, stand
+from litloop.works.text import Passage
+
+
+def verdicts(claim, *sources):
+    return [
+        standing.verdict for standing in stand(claim, [Passage(citekey="k", text=text) for text in sources])
+    ]
+
+
+@pytest.mark.parametrize(
+    ("claim", "source"),
+    [
+        ("Yield rose by 12%.", "Yield rose by 12.4 percent."),
+        ("Yield rose by about 30%.", "Yield rose by 28%."),
+        ("Yield rose by over 40%.", "Yield rose by 43%."),
+        ("Recall was 87%.", "Recall was 0.87."),
+        ("The dose was 0.5 g.", "The dose was 500 mg."),
+        ("The dose was 5 mg/kg.", "A dose of 5 mg per kg was given."),
+        ("Follow-up lasted 2 years.", "Follow-up lasted 24 months."),
+        ("Plots were followed for five years.", "Plots were followed for 5 yr."),
+        ("It melts at 68 °F.", "It melts at 20°C."),
+        ("The trial had 1,200 patients.", "We enrolled 1183 patients."),
+        ("The trial had 25 patients.", "Twenty-five patients were enrolled."),
+        ("It affects 3 to 5 million people.", "It affects 3,000,000 to 5,000,000 people."),
+        ("The rate was 2.5 × 10⁻³.", "The rate was 0.0025."),
+        ("Recovery took 15 days.", "Patients had recovered by day 15."),
+        ("50% of the cubs died.", "Half of the cubs died."),
+        ("语料库有1.46亿条引用。", "The corpus has 146 million citations."),
+        ("共有2.5万名学生。", "共有25,000名学生参加。"),
+        ("直径五年增加了百分之十二。", "Diameter rose by 12% over five years."),
+        ("The value was .05.", "The value was 0·05."),
+    ],
+)
+def test_a_fair_report_is_confirmed(claim, source):
+    assert set(verdicts(claim, source)) == {"confirmed"}
+
+
+@pytest.mark.parametrize(
+    ("claim", "source"),
+    [
+        ("Yield rose by 92%.", "Yield rose by 12%."),
+        ("Yield rose by 13%.", "Yield rose by 12.4%."),
+        ("The dose was 500 g.", "The dose was 500 mg."),
+        ("Follow-up lasted 24 weeks.", "Follow-up lasted 24 months."),
+        ("Plots were followed for nine years.", "Plots were followed for five years."),
+        ("The trial enrolled 120 patients.", "The trial enrolled 118 patients."),
+        ("It affects 3 billion people.", "It affects 3 million people."),
+        ("The correlation was 0.45.", "The correlation was −0.45."),
+        ("共有2.5亿名学生参加。", "共有2.5万名学生参加。"),
+    ],
+)
+def test_another_value_for_the_same_quantity_is_a_mismatch(claim, source):
+    assert verdicts(claim, source) == ["mismatch"]
+
+
+def test_a_number_elsewhere_in_the_paper_does_not_hide_a_mismatch():
+    sources = ["Grain yield rose by 12% under irrigation.", "Ethanol (92%) was used to rinse the flasks."]
+    assert verdicts("Grain yield rose by 92% under irrigation.", *sources) == ["mismatch"]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "Yield rose.",
+        "Flasks were rinsed in 70% ethanol.",
+        "See Table 12 and IL-12 (12).",
+        "Yield was measured at 12 h.",
+    ],
+)
+def test_absence_is_not_a_mismatch(source):
+    assert verdicts("Grain yield rose by 12%.", source) == ["unconfirmed"]
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "In 2019, IL-6 and COVID-19 were tied to type 2 diabetes (Figure 3, Tables 1 and 2).",
+        "Two studies used 16S sequencing of H1N1 and 5-HT in 3D [4, 5].",
+        "See https://example.org/12 and 10.1000/182, version 1.2.3, on nDCG@10.",
+        "That is 2.4% (computed) a year, or 30 to 40 mm (computed).",
+        "2022年5月的第3届评测十分重要，增幅为2.4%（计算值）。",
+    ],
+)
+def test_what_claims_no_quantity_is_passed_over(claim):
+    assert verdicts(claim, "Nothing.") == []
+
+
+def test_one_mark_does_not_cover_every_number():
+    assert verdicts("Yield was 92%, or 3% (computed) a year.", "Yield was 12%.") == ["mismatch"]
+
+
+@given(st.integers(11, 999), st.integers(11, 999), st.sampled_from(["%", " mg", " patients", " days"]))
+def test_whole_numbers_agree_exactly_when_they_are_equal(ours, theirs, unit):
+    expected = "confirmed" if ours == theirs else "mismatch"
+    assert verdicts(
+        f"The treated group reached {ours}{unit}.", f"The treated group reached {theirs}{unit}."
+    ) == [expected]
+
+
+@given(st.text("0123456789 .,-–e×^%万亿十两()mgxone about⁻³", max_size=40))
+def test_any_text_is_read_and_agrees_with_itself(text):
+    assert all(0 <= quantity.start < quantity.end <= len(text) for quantity in read_quantities(text))
+    assert "mismatch" not in verdicts(text, text)
