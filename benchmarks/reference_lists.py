@@ -26,6 +26,8 @@ def separated() -> dict[str, tuple[int, int]]:
     scores = {}
     for name, fingerprints in truth["files"].items():
         expected = Counter(fingerprints.split())
-        found = Counter(fingerprint(entry.typed) for entry in read_manuscript(data(f"pdfs/{name}")).references)
+        found = Counter(
+            fingerprint(entry.typed) for entry in read_manuscript(data(f"pdfs/{name}")).references
+        )
         scores[name] = ((expected & found).total(), expected.total())
     return scores

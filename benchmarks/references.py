@@ -15,9 +15,10 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from litloop.evidence.audit import audit
+
 from benchmarks.data import data
 from benchmarks.reference_lists import separated
-from litloop.evidence.audit import audit
 from litloop.project.project import Project
 from litloop.project.settings import load_settings
 
@@ -27,12 +28,19 @@ _FIELDS = ("author", "title", "year", "journal", "booktitle", "volume", "number"
 _VENUES = {
     "ICML": ("International Conference on Machine Learning", "Proc. 38th Int. Conf. Mach. Learn."),
     "ICLR": ("International Conference on Learning Representations", "Int. Conf. Learn. Represent."),
-    "NeurIPS": ("Advances in Neural Information Processing Systems", "Adv. Neural Inf. Process. Syst.", "NIPS"),
+    "NeurIPS": (
+        "Advances in Neural Information Processing Systems",
+        "Adv. Neural Inf. Process. Syst.",
+        "NIPS",
+    ),
     "CVPR": (
         "Proceedings of the IEEE/CVF Conference on Computer Vision and Pattern Recognition",
         "IEEE Conf. Comput. Vis. Pattern Recognit.",
     ),
-    "AAAI": ("Proceedings of the AAAI Conference on Artificial Intelligence", "Proc. AAAI Conf. Artif. Intell."),
+    "AAAI": (
+        "Proceedings of the AAAI Conference on Artificial Intelligence",
+        "Proc. AAAI Conf. Artif. Intell.",
+    ),
     "Mach. Learn.": ("Machine Learning", "Mach Learn"),
     "J. Mach. Learn. Res.": ("Journal of Machine Learning Research", "JMLR"),
     "Trans. Mach. Learn. Res.": ("Transactions on Machine Learning Research", "TMLR"),
@@ -43,7 +51,9 @@ def bibliography(entries: Sequence[Fields]) -> str:
     def entry(number: int, fields: Fields) -> str:
         kind = "inproceedings" if fields.get("booktitle") else "article"
         values = {name: re.sub("[{}]", "", fields.get(name, "")).rstrip("\\") for name in _FIELDS}
-        lines = "".join(f"  {name} = {{{value}}},\n" for name, value in values.items() if value not in ("", "UNKNOWN"))
+        lines = "".join(
+            f"  {name} = {{{value}}},\n" for name, value in values.items() if value not in ("", "UNKNOWN")
+        )
         return f"@{kind}{{e{number},\n{lines}}}\n"
 
     return "\n".join(entry(number, fields) for number, fields in enumerate(entries))
@@ -75,13 +85,26 @@ def duplicates() -> None:
         with gzip.open(data(f"dedupe/{name}/records_pre_merged.csv.gz"), "rt", encoding="utf-8") as file:
             records = {row["ID"]: row for row in csv.DictReader(file)}
         with data(f"dedupe/{name}/merged_record_ids.csv").open(encoding="utf-8") as file:
-            groups = [[records[key] for key in row["merged_ids"].split(";") if key in records] for row in csv.DictReader(file)]
-        pairs = [random.Random(number).sample(group, 2) for number, group in enumerate(groups) if len(group) > 1]
+            groups = [
+                [records[key] for key in row["merged_ids"].split(";") if key in records]
+                for row in csv.DictReader(file)
+            ]
+        pairs = [
+            random.Random(number).sample(group, 2) for number, group in enumerate(groups) if len(group) > 1
+        ]
         verdicts = statuses([cited for cited, _ in pairs], [trusted for _, trusted in pairs])
-        show(f"  {name}: verified ({verdicts.count('not_found')} not found)", verdicts.count("verified"), len(pairs))
+        show(
+            f"  {name}: verified ({verdicts.count('not_found')} not found)",
+            verdicts.count("verified"),
+            len(pairs),
+        )
         found += verdicts
-    show("One duplicate against another: verified", found.count("verified"), len(found), "target: 85% or more")
-    show("One duplicate against another: not found", found.count("not_found"), len(found), "target: 1% or less")
+    show(
+        "One duplicate against another: verified", found.count("verified"), len(found), "target: 85% or more"
+    )
+    show(
+        "One duplicate against another: not found", found.count("not_found"), len(found), "target: 1% or less"
+    )
 
 
 def initials(name: str) -> tuple[str, list[str]]:
@@ -93,7 +116,9 @@ def restyled(fields: Fields, chance: random.Random) -> Fields:
     form = chance.choice(["{family}, {dotted}", "{dotted} {family}", "{family} {bare}"])
     people = [initials(name) for name in fields["author"].split(" and ")]
     names = [
-        form.format(family=family, dotted=" ".join(given), bare=re.sub(r"\W", "", "".join(given)).upper()).strip(", ")
+        form.format(
+            family=family, dotted=" ".join(given), bare=re.sub(r"\W", "", "".join(given)).upper()
+        ).strip(", ")
         for family, given in people
     ]
     venue = fields.get("booktitle", "")
@@ -110,7 +135,9 @@ def typed(fields: Fields, number: int) -> str:
     title, year, venue = fields["title"].rstrip("."), fields["year"], fields.get("booktitle") or "arXiv"
     apa = ", ".join(f"{family}, {' '.join(given)}" for family, given in people)
     ieee = ", ".join(f"{' '.join(given)} {family}" for family, given in people)
-    vancouver = ", ".join(f"{family} {re.sub(r'[.-]', '', ''.join(given)).upper()}" for family, given in people[:6])
+    vancouver = ", ".join(
+        f"{family} {re.sub(r'[.-]', '', ''.join(given)).upper()}" for family, given in people[:6]
+    )
     styles = (
         f"{apa} ({year}). {title}. In {venue}.",
         f"{ieee}, “{title},” in {venue}, {year}.",
@@ -134,7 +161,9 @@ def other_year(fields: Fields, _donor: Fields, chance: random.Random) -> Fields:
 def other_word(fields: Fields, donor: Fields, chance: random.Random) -> Fields:
     words = fields["title"].split()
     position = chance.randrange(len(words))
-    words[position] = chance.choice([word for word in donor["title"].split() if word.lower() != words[position].lower()])
+    words[position] = chance.choice(
+        [word for word in donor["title"].split() if word.lower() != words[position].lower()]
+    )
     return fields | {"title": " ".join(words)}
 
 
@@ -157,7 +186,9 @@ def hallmark() -> None:
     for wanted, what in ((True, "a trusted title"), (False, "another title")):
         part = [status for status, real in zip(found, real_title, strict=True) if real == wanted]
         show(f"  with {what} ({part.count('unknown')} more are unknown)", part.count("verified"), len(part))
-    passed = Counter(row["hallucination_type"] for row, status in zip(invented, found, strict=True) if status == "verified")
+    passed = Counter(
+        row["hallucination_type"] for row, status in zip(invented, found, strict=True) if status == "verified"
+    )
     print(f"  verified, by kind: {dict(passed)}")
 
     alterations: dict[str, Callable[[Fields, Fields, random.Random], Fields]] = {
@@ -167,7 +198,9 @@ def hallmark() -> None:
         found = statuses([alter(fields, chance.choice(valid), chance) for fields in valid], valid)
         caught = found.count("mismatch") + found.count("not_found")
         show(f"Valid entries with one {what} altered: caught", caught, len(found), "target: 95% or more")
-    print("The valid entries stand in for the services, so these are not comparable with published live scores.")
+    print(
+        "The valid entries stand in for the services, so these are not comparable with published live scores."
+    )
 
 
 def reference_lists() -> None:
@@ -186,18 +219,29 @@ def requests() -> None:
 
     works = samples.many(100)
     entries = [
-        {"title": work.title, "author": " and ".join(map(str, work.authors)), "year": str(work.year), "doi": work.doi}
+        {
+            "title": work.title,
+            "author": " and ".join(map(str, work.authors)),
+            "year": str(work.year),
+            "doi": work.doi,
+        }
         for work in works
     ]
     for source in ("crossref", "openalex"):
-        with tempfile.TemporaryDirectory() as name, MonkeyPatch.context() as patch, World().installed(patch) as world:
+        with (
+            tempfile.TemporaryDirectory() as name,
+            MonkeyPatch.context() as patch,
+            World().installed(patch) as world,
+        ):
             patch.setenv("LITLOOP_HOME", name)
             world.add(*works, to=[source])
             path = Path(name, "cited.bib")
             path.write_text(bibliography(entries), encoding="utf-8")
             with Project(name) as project:
                 verified = asyncio.run(audit(project, [path])).statuses["verified"]
-            print(f"100 DOIs that only a stand-in for {source} knows: {verified} verified, {len(world.requests)} requests  target: 5 or fewer")
+            print(
+                f"100 DOIs that only a stand-in for {source} knows: {verified} verified, {len(world.requests)} requests  target: 5 or fewer"
+            )
 
 
 if __name__ == "__main__":

@@ -152,7 +152,11 @@ def test_services_confirm_correct_and_deny(check, world):
     assert check(year="2015") == (1, "mismatch", ["year_mismatch"])
     assert check(doi="10.5555/nobody") == (1, "mismatch", ["doi_unregistered"])
     assert check(**INVENTED) == (1, "not_found", ["not_found"])
-    assert check(**INVENTED | {"doi": "10.5555/nobody"}) == (1, "not_found", ["not_found", "doi_unregistered"])
+    assert check(**INVENTED | {"doi": "10.5555/nobody"}) == (
+        1,
+        "not_found",
+        ["not_found", "doi_unregistered"],
+    )
     assert check(**INVENTED | {"doi": PAPER.doi}) == (1, "mismatch", ["doi_mismatch"])
     assert world.refused == []
 
@@ -173,7 +177,11 @@ def test_a_doi_of_another_agency_is_not_called_invented(check, world):
     assert check(doi="10.5281/zenodo.1")[:2] == (0, "verified")
     world.add(Work(doi="10.3760/cma.j.1"), to=["doi"])
     world["doi"].gives_records = False
-    assert check(doi="10.3760/cma.j.1", title="海岸花岗岩地衣的生长", author="张伟") == (0, "unknown", ["doi_unconfirmed"])
+    assert check(doi="10.3760/cma.j.1", title="海岸花岗岩地衣的生长", author="张伟") == (
+        0,
+        "unknown",
+        ["doi_unconfirmed"],
+    )
 
 
 def test_a_review_of_a_book_is_not_the_book(check, world):
@@ -192,23 +200,38 @@ def test_notices_are_reported(check, world, kind, expected):
 
 
 def test_a_preprint_that_was_published_since_is_pointed_out(check, world):
-    world.add(PAPER.model_copy(update={"doi": None, "arxiv": "1901.00001", "year": 2019, "venue": ""}), to=["arxiv"])
+    world.add(
+        PAPER.model_copy(update={"doi": None, "arxiv": "1901.00001", "year": 2019, "venue": ""}), to=["arxiv"]
+    )
     preprint = {"journal": "arXiv preprint arXiv:1901.00001", "year": "2019", "doi": None}
     assert check(**preprint) == (0, "verified", [])
     assert check(doi="10.48550/arXiv.1901.00001")[:2] == (0, "unknown")
 
 
 def test_the_published_version_is_found_by_title(check, world):
-    world.add(PAPER.model_copy(update={"doi": None, "arxiv": "1901.00001", "year": 2019, "venue": ""}), to=["arxiv"])
+    world.add(
+        PAPER.model_copy(update={"doi": None, "arxiv": "1901.00001", "year": 2019, "venue": ""}), to=["arxiv"]
+    )
     world.add(PAPER, to=["crossref"])
-    assert check(journal="arXiv preprint arXiv:1901.00001", year="2019", doi=None) == (0, "verified", ["preprint_published"])
+    assert check(journal="arXiv preprint arXiv:1901.00001", year="2019", doi=None) == (
+        0,
+        "verified",
+        ["preprint_published"],
+    )
 
 
 def test_a_hundred_dois_take_few_requests_and_leave_no_project(cli, root, world):
     works = samples.many(100)
     world.add(*works, to=["crossref"])
     entries = (
-        bibtex(f"k{n}", title=w.title, author=" and ".join(map(str, w.authors)), year=w.year, doi=w.doi, journal=None)
+        bibtex(
+            f"k{n}",
+            title=w.title,
+            author=" and ".join(map(str, w.authors)),
+            year=w.year,
+            doi=w.doi,
+            journal=None,
+        )
         for n, w in enumerate(works)
     )
     (root / "refs.bib").write_text("".join(entries), encoding="utf-8")
@@ -234,20 +257,32 @@ def test_broken_and_repeated_entries_are_named_and_the_rest_checked(cli, root, t
     text = bibtex() + "@article{broken, title = {Open\n\n" + bibtex("again") + bibtex("again", **INVENTED)
     (root / "refs.bib").write_text(text, encoding="utf-8")
     found = cli("check", "refs.bib", "--json", *trusted()).json
-    assert [entry["problems"] for entry in found["references"]] == [[], ["duplicate_entry"], ["not_found", "repeated_key"]]
+    assert [entry["problems"] for entry in found["references"]] == [
+        [],
+        ["duplicate_entry"],
+        ["not_found", "repeated_key"],
+    ]
     assert [(problem["code"], problem["line"]) for problem in found["problems"]] == [("unreadable", 8)]
 
 
 def test_fix_corrects_a_copy_and_keeps_all_else(cli, root, trusted):
-    original = "% mine\n" + bibtex(year="2017", author="Stone, Bo", note="Read {twice}") + bibtex("fake", **INVENTED)
+    original = (
+        "% mine\n" + bibtex(year="2017", author="Stone, Bo", note="Read {twice}") + bibtex("fake", **INVENTED)
+    )
     (root / "refs.bib").write_text(original, encoding="utf-8")
     flags = trusted()
     assert cli("check", "refs.bib", "--fix", *flags).code == 1
     fixed = (root / "refs.fixed.bib").read_text(encoding="utf-8")
     assert (root / "refs.bib").read_text(encoding="utf-8") == original
-    assert all(kept in fixed for kept in ("% mine", "Read {twice}", bibtex("fake", **INVENTED), "% litloop: not_found"))
+    assert all(
+        kept in fixed
+        for kept in ("% mine", "Read {twice}", bibtex("fake", **INVENTED), "% litloop: not_found")
+    )
     again = cli("check", "refs.fixed.bib", "--json", *flags).json["references"]
-    assert [(entry["key"], entry["status"]) for entry in again] == [("reed", "verified"), ("fake", "not_found")]
+    assert [(entry["key"], entry["status"]) for entry in again] == [
+        ("reed", "verified"),
+        ("fake", "not_found"),
+    ]
 
 
 def test_fix_never_replaces_a_file(cli, root, trusted):
@@ -259,7 +294,9 @@ def test_fix_never_replaces_a_file(cli, root, trusted):
 
 
 def test_fix_turns_a_typed_list_into_the_format_named(cli, root, trusted):
-    (root / "list.txt").write_text(f"Reed A, et al. {PAPER.title}. J Rock Ecol. 2016;3:1-9.\n", encoding="utf-8")
+    (root / "list.txt").write_text(
+        f"Reed A, et al. {PAPER.title}. J Rock Ecol. 2016;3:1-9.\n", encoding="utf-8"
+    )
     cli("check", "list.txt", "--fix", "clean.ris", *trusted())
     (entry,) = read_records(root / "clean.ris").entries
     assert (entry.work.year, entry.work.doi, len(entry.work.authors)) == (2020, PAPER.doi, 3)

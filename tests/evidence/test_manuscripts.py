@@ -120,7 +120,9 @@ def test_text_after_the_list_is_still_prose(read):
     assert manuscript.body.place(manuscript.body.text.index("Two")).number == 13
 
 
-@pytest.mark.parametrize("text", [NUMBERED, NAMED, NAMED.replace("## References", ""), NUMBERED.replace("# References", "")])
+@pytest.mark.parametrize(
+    "text", [NUMBERED, NAMED, NAMED.replace("## References", ""), NUMBERED.replace("# References", "")]
+)
 def test_a_pasted_list_has_no_body(read, text):
     manuscript = read(text, "list.txt")
     assert manuscript.body is None
@@ -129,7 +131,9 @@ def test_a_pasted_list_has_no_body(read, text):
 
 @pytest.mark.parametrize("value", ["my refs.bib", '"my refs.bib"', "[my refs.bib]", "\n  - my refs.bib"])
 def test_front_matter_names_the_bibliography(read, root, value):
-    manuscript = read(f"---\ntitle: 'Rock: a study'\nbibliography: {value}\nnocite: |\n  @wu\n---\nIt grows [@reed].")
+    manuscript = read(
+        f"---\ntitle: 'Rock: a study'\nbibliography: {value}\nnocite: |\n  @wu\n---\nIt grows [@reed]."
+    )
     assert (manuscript.bibliographies, manuscript.listed) == ([root / "my refs.bib"], {"wu"})
     assert cited_keys(manuscript.body.text) == ["reed"]
 
@@ -164,7 +168,11 @@ def test_latex_follows_its_inputs_and_knows_their_lines(read, root):
     body = manuscript.body
     assert cited_keys(body.text) == ["a", "b", "d"]
     places = [body.place(body.text.index(word)) for word in ("One", "Two", "Four")]
-    assert [(place.file.name, place.number) for place in places] == [("paper.tex", 4), ("part.tex", 3), ("paper.tex", 8)]
+    assert [(place.file.name, place.number) for place in places] == [
+        ("paper.tex", 4),
+        ("part.tex", 3),
+        ("paper.tex", 8),
+    ]
     assert manuscript.bibliographies == [root / f"{name}.bib" for name in "abc"]
     assert manuscript.unread == [f"{root / 'paper.tex'}:7: lost is included but was not found."]
 
@@ -172,17 +180,24 @@ def test_latex_follows_its_inputs_and_knows_their_lines(read, root):
 def test_latex_may_hold_its_own_list(read):
     manuscript = read(
         "It grows \\cite{reed}.\n\\begin{thebibliography}{9}\n\\bibitem[{Reed et~al.}(2020)]{reed}\n"
-        "A.~Reed and K.~M{\\\"u}ller.\n\\newblock Lichens on {G}ranite.\n\\newblock {\\em Oikos}, 12(3):45--67, 2020.\n"
+        'A.~Reed and K.~M{\\"u}ller.\n\\newblock Lichens on {G}ranite.\n\\newblock {\\em Oikos}, 12(3):45--67, 2020.\n'
         "\\newblock \\doi{10.5555/a\\_b}.\n\\end{thebibliography}",
         "paper.tex",
     )
     (reference,) = manuscript.references
     work = reference.work
     assert (reference.key, reference.place.number, work.byline) == ("reed", 3, "Reed and Müller")
-    assert (work.title, work.venue, work.year, work.doi) == ("Lichens on Granite", "Oikos", 2020, "10.5555/a_b")
+    assert (work.title, work.venue, work.year, work.doi) == (
+        "Lichens on Granite",
+        "Oikos",
+        2020,
+        "10.5555/a_b",
+    )
 
 
-@pytest.mark.parametrize(("name", "advice"), [("old.doc", ".docx"), ("fake.docx", "Save it again"), ("fake.pdf", "PDF")])
+@pytest.mark.parametrize(
+    ("name", "advice"), [("old.doc", ".docx"), ("fake.docx", "Save it again"), ("fake.pdf", "PDF")]
+)
 def test_an_unreadable_manuscript_is_refused_with_advice(read, name, advice):
     with pytest.raises(InputError, match=advice):
         read("Not what its name says.", name)

@@ -30,7 +30,9 @@ STYLES = {
 
 
 @pytest.mark.parametrize("style", STYLES)
-@pytest.mark.parametrize("link", ["", " https://doi.org/10.5555/ROCK.2019.1875", " doi:10.5555/rock.2019.1875."])
+@pytest.mark.parametrize(
+    "link", ["", " https://doi.org/10.5555/ROCK.2019.1875", " doi:10.5555/rock.2019.1875."]
+)
 def test_every_style_reads_as_the_same_work(style, link):
     work = parse_reference(STYLES[style] + link)
     assert [author.family.lower() for author in work.authors] == ["reed", "van der berg", "núñez"]
@@ -90,14 +92,20 @@ def test_a_record_whose_title_is_only_part_of_the_typed_one_changes_nothing():
 
 
 def entries(style):
-    return [STYLES[style].replace("Reed", name).replace("REED", name.upper()) for name in ("Adams", "Öz", "Reed", "Young")]
+    return [
+        STYLES[style].replace("Reed", name).replace("REED", name.upper())
+        for name in ("Adams", "Öz", "Reed", "Young")
+    ]
 
 
 @pytest.mark.parametrize("style", STYLES)
 @pytest.mark.parametrize("marker", ["", "[{}] ", "{}. ", "- "])
 @pytest.mark.parametrize("width", [45, 70, 1000])
 def test_a_list_is_separated_however_it_is_marked_and_wrapped(style, marker, width):
-    wrapped = [textwrap.fill(marker.format(n) + entry, width, break_on_hyphens=False) for n, entry in enumerate(entries(style), 1)]
+    wrapped = [
+        textwrap.fill(marker.format(n) + entry, width, break_on_hyphens=False)
+        for n, entry in enumerate(entries(style), 1)
+    ]
     assert [item.text for item in split_references("\n".join(wrapped))] == entries(style)
 
 
@@ -118,7 +126,19 @@ def test_odd_lists(text, expected):
     assert [(item.label, item.text) for item in split_references(text)] == expected
 
 
-PIECES = [*"\n\n .,;:()[]“”*-–&?/", "Reed", "A.", "et al.", "2020", "1. ", "and", "张伟", "[J]", "doi:10.1/", "———"]
+PIECES = [
+    *"\n\n .,;:()[]“”*-–&?/",
+    "Reed",
+    "A.",
+    "et al.",
+    "2020",
+    "1. ",
+    "and",
+    "张伟",
+    "[J]",
+    "doi:10.1/",
+    "———",
+]
 
 
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=60).map("".join))

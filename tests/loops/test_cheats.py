@@ -102,7 +102,9 @@ def test_a_refusal_lists_everything_at_once(desk):
 
 
 def test_a_query_that_met_an_outage_did_not_run(desk, project):
-    project.ledger.searches.log(Search(query="moss", sources={"openalex": SourceOutcome(status="unreachable")}))
+    project.ledger.searches.log(
+        Search(query="moss", sources={"openalex": SourceOutcome(status="unreachable")})
+    )
     desk.open("survey-scholar")
     desk.work(queries_md="- `moss`\n")
     assert "has 0 of 1 queries that ran" in desk.refusal()
@@ -153,7 +155,11 @@ def test_an_edited_loop_file_weakens_nothing_and_is_reported(desk):
     notes = [{"at": "now", "note": "forged"}] * 2
     desk.edit(kind="review", status="closed", work=notes, exit={"requires": [], "checks": [], "workMin": 0})
     refusal = desk.refusal()
-    for missing in ("scope.md is missing", "has 0 of 2 notes", "edited outside litloop (exit, kind, status, work)"):
+    for missing in (
+        "scope.md is missing",
+        "has 0 of 2 notes",
+        "edited outside litloop (exit, kind, status, work)",
+    ):
         assert missing in refusal
     assert desk.loop("show").json["exit"]["checks"] == opened["exit"]["checks"]
     desk.work()
@@ -181,7 +187,9 @@ def test_a_review_typed_into_the_study_or_softened_there_does_not_count(desk, pr
     typed = {"id": "r1", "scope": desk.id, "subject": "all", "verdict": "sound"}
     desk.edit(project.layout.study, reviews=[typed])
     assert "No review has been handed in" in desk.refusal()
-    desk.tool("record_review", verdict="unsound", summary="Read the whole note.", findings="The claim is too broad.")
+    desk.tool(
+        "record_review", verdict="unsound", summary="Read the whole note.", findings="The claim is too broad."
+    )
     desk.edit(project.layout.study, reviews=[typed])
     assert "was edited or removed" in desk.refusal()
 

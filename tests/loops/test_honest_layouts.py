@@ -93,7 +93,11 @@ LAYOUTS = {
 
 @pytest.mark.parametrize(
     ("place", "text"),
-    [pytest.param(place, text, id=f"{place}-{n}") for place, texts in LAYOUTS.items() for n, text in enumerate(texts)],
+    [
+        pytest.param(place, text, id=f"{place}-{n}")
+        for place, texts in LAYOUTS.items()
+        for n, text in enumerate(texts)
+    ],
 )
 def test_an_honest_layout_closes(desk, project, place, text):
     kind, name = place.split("/")
@@ -140,7 +144,26 @@ def test_only_the_sentences_that_a_write_loop_changed_are_checked(desk, root):
 def test_no_text_crashes_a_check(desk, project):
     desk.open("paper")
     loop, path = Loops(project).get(desk.id), desk.opened["exit"]["requires"][0]
-    pieces = ["\n", "\n\n", "## ", "- ", "  - ", "> ", "|", "\n|---|---|\n", "`", '"', "**", ":", "：", "@", "[", "]", "```", "1、"]
+    pieces = [
+        "\n",
+        "\n\n",
+        "## ",
+        "- ",
+        "  - ",
+        "> ",
+        "|",
+        "\n|---|---|\n",
+        "`",
+        '"',
+        "**",
+        ":",
+        "：",
+        "@",
+        "[",
+        "]",
+        "```",
+        "1、",
+    ]
     pieces += ["Core claims", "Queue", "include", "Query", "Citekey", "排除", KEYS[0], URLS[0], A, QUOTE, " "]
     counted = ("min-links", "planned-queries", "queries-ran", "min-citekeys", "min-citations", "decisions")
     plain = ("comparison-table", "validation-route", "citations-bib", "reading-queue")

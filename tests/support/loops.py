@@ -98,12 +98,16 @@ class Desk:
         self.opened = outcome.json["loop"]
         self.id = self.opened["id"]
         self.file = self.root / "research" / "loops" / f"{self.id}.json"
-        self.folder = (self.root / next(iter(self.opened["exit"]["requires"]), "knowledge/literature/notes/x")).parent
+        self.folder = (
+            self.root / next(iter(self.opened["exit"]["requires"]), "knowledge/literature/notes/x")
+        ).parent
         return self.opened
 
     def work(self, **changes):
         """Write the honest files, but for `changes` (`scope_md=...`; None leaves one out), and the notes."""
-        files = HONEST[self.opened["kind"]] | {".".join(name.rsplit("_", 1)): text for name, text in changes.items()}
+        files = HONEST[self.opened["kind"]] | {
+            ".".join(name.rsplit("_", 1)): text for name, text in changes.items()
+        }
         for name, text in files.items():
             if text is not None:
                 (self.folder / name).write_text(text, encoding="utf-8")

@@ -38,11 +38,15 @@ def describe_audit(audit: Audit) -> str:
         "References to look at": [_entry(entry) for entry in sound if _in_full(entry.problems)],
         "Sentences to look at": [_sentence(*case) for case in doubtful],
         "Sentences with no fault found": [
-            _sentence(place, sentence, []) for place, sentence, problems in sentences if sentence.evidence and not problems
+            _sentence(place, sentence, [])
+            for place, sentence, problems in sentences
+            if sentence.evidence and not problems
         ],
     }
     parts = [f"{title} ({len(items)})\n" + "\n".join(items) for title, items in groups.items() if items]
-    return "\n\n".join([*parts, *_brief_lists(audit.references), *map(_wrapped, audit.notes), _summary(audit)])
+    return "\n\n".join(
+        [*parts, *_brief_lists(audit.references), *map(_wrapped, audit.notes), _summary(audit)]
+    )
 
 
 def _has(entry: Checked, code: str) -> bool:
@@ -55,15 +59,26 @@ def _in_full(problems: Sequence[Problem]) -> list[Problem]:
 
 def _own_problems(sentence: Sentence, audit: Audit) -> list[Problem]:
     """Without what would be said of every sentence alike: the summary says that once."""
-    return [p for p in sentence.problems if not (p.code == "unknown" and audit.judge is None and sentence.evidence)]
+    return [
+        p
+        for p in sentence.problems
+        if not (p.code == "unknown" and audit.judge is None and sentence.evidence)
+    ]
 
 
 def _entry(entry: Checked) -> str:
     reference = entry.reference
     work = reference.work
     named = " ".join(filter(None, (work.byline, f"({work.year})" if work.year else "", work.title)))
-    label = textwrap.shorten(reference.typed or named, _WIDTH, placeholder="…") if reference.typed or named else ""
-    return f"  {reference.place}  [{reference.key}] {label}".rstrip() + f"\n{_problems(_in_full(entry.problems))}"
+    label = (
+        textwrap.shorten(reference.typed or named, _WIDTH, placeholder="…")
+        if reference.typed or named
+        else ""
+    )
+    return (
+        f"  {reference.place}  [{reference.key}] {label}".rstrip()
+        + f"\n{_problems(_in_full(entry.problems))}"
+    )
 
 
 def _sentence(place: Place, sentence: Sentence, problems: list[Problem]) -> str:
@@ -74,8 +89,16 @@ def _sentence(place: Place, sentence: Sentence, problems: list[Problem]) -> str:
 
 
 def _passage(evidence: Evidence) -> str:
-    where = "abstract only" if evidence.extent == "abstract" else f"page {evidence.page}" if evidence.page else "full text"
-    return _wrapped(f"{evidence.citekey}, {where}: “{textwrap.shorten(evidence.text, 600, placeholder=' …')}”", 6, "> ")
+    where = (
+        "abstract only"
+        if evidence.extent == "abstract"
+        else f"page {evidence.page}"
+        if evidence.page
+        else "full text"
+    )
+    return _wrapped(
+        f"{evidence.citekey}, {where}: “{textwrap.shorten(evidence.text, 600, placeholder=' …')}”", 6, "> "
+    )
 
 
 def _problems(problems: Sequence[Problem]) -> str:
@@ -90,12 +113,20 @@ def _brief_lists(entries: Sequence[Checked]) -> Iterator[str]:
 
 
 def _summary(audit: Audit) -> str:
-    statuses = ", ".join(f"{count} {status.replace('_', ' ')}" for status, count in audit.statuses.items() if count)
+    statuses = ", ".join(
+        f"{count} {status.replace('_', ' ')}" for status, count in audit.statuses.items() if count
+    )
     lines = [f"References: {statuses or 'none'}."]
     if citing := [sentence for _, sentence in audit.sentences if sentence.citekeys]:
-        verdicts = ", ".join(f"{count} {name}" for name, count in Counter(s.support for s in citing).most_common())
-        judged = f"support as judged by {audit.judge}: {verdicts}" if audit.judge else "support was not judged"
-        depth = f"quotes and numbers checked; {judged}" if audit.deep else "--deep checks them against the papers"
+        verdicts = ", ".join(
+            f"{count} {name}" for name, count in Counter(s.support for s in citing).most_common()
+        )
+        judged = (
+            f"support as judged by {audit.judge}: {verdicts}" if audit.judge else "support was not judged"
+        )
+        depth = (
+            f"quotes and numbers checked; {judged}" if audit.deep else "--deep checks them against the papers"
+        )
         lines.append(f"Citing sentences: {len(citing)}; {depth}.")
     return "\n".join([*lines, f"Faults: {audit.count('fault')}. Warnings: {audit.count('warning')}."])
 
@@ -105,4 +136,6 @@ def _wrapped(text: str, indent: int = 0, mark: str = "") -> str:
     margin, text = " " * indent + mark, " ".join(text.split())
     if not sys.stdout.isatty():
         return margin + text
-    return textwrap.fill(text, _WIDTH, initial_indent=margin, subsequent_indent=margin, break_on_hyphens=False)
+    return textwrap.fill(
+        text, _WIDTH, initial_indent=margin, subsequent_indent=margin, break_on_hyphens=False
+    )

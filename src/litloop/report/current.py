@@ -42,7 +42,9 @@ def _is_bare_bundle(path: Path) -> bool:
     return isinstance(data, dict) and "run" not in data
 
 
-async def report_edition(project: Project, markdown: str, record: RunRecord, extra: Sequence[Work] = ()) -> Edition:
+async def report_edition(
+    project: Project, markdown: str, record: RunRecord, extra: Sequence[Work] = ()
+) -> Edition:
     """A sentence keeps its recorded verdict only while it says and cites what it did then."""
     lines = (record.respelled.get(line, line) for line in unmark(markdown).split("\n"))
     parts = Parts.of("\n".join(lines))

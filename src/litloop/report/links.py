@@ -34,7 +34,9 @@ def _traced(project: Project, works: Sequence[Work]) -> Iterator[Link]:
     keys = {work.citekey for work in works}
     for search in project.ledger.searches.of():
         ends = [key for key in search.citekeys if key in keys]
-        traced = in_ledger(project, search.query) if ends and search.kind in ("cited_by", "references") else None
+        traced = (
+            in_ledger(project, search.query) if ends and search.kind in ("cited_by", "references") else None
+        )
         if traced and traced.citekey in keys:
             for key in ends:
                 pair = (key, traced.citekey) if search.kind == "cited_by" else (traced.citekey, key)

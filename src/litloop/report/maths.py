@@ -6,7 +6,9 @@ from importlib.resources import files
 from xml.etree.ElementTree import Element
 
 _LONGEST = 4_000
-_PIECE = re.compile(r"\\(?P<edge>begin|end)\s*\{(?P<environment>[^{}]*)\}|\\(?P<word>[A-Za-z]+)|\\.|.", re.DOTALL)
+_PIECE = re.compile(
+    r"\\(?P<edge>begin|end)\s*\{(?P<environment>[^{}]*)\}|\\(?P<word>[A-Za-z]+)|\\.|.", re.DOTALL
+)
 _ENVIRONMENTS = re.compile(r"[pbBvV]?matrix|smallmatrix|cases|aligned|gathered|split|array")
 _ESCAPES = frozenset(f"\\{sign}" for sign in ",;:! {}|%&#$_\\")
 _PAIRS = {"{": "}", "\\left": "\\right"}

@@ -67,7 +67,9 @@ def _reference_list(project: Project, run: RunSummary, findings: Findings) -> li
     return list({work.citekey: work for work in found if work}.values())
 
 
-def _record(project: Project, run: RunSummary, body: str, findings: Findings, works: Sequence[Work]) -> RunRecord:
+def _record(
+    project: Project, run: RunSummary, body: str, findings: Findings, works: Sequence[Work]
+) -> RunRecord:
     bundle = dict(Bundle.of(findings, LedgerCorpus(project)))
     bundle["works"] = [work.model_copy(update={"abstract": ""}) for work in works]
     return RunRecord(

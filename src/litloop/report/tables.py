@@ -75,7 +75,9 @@ def where(say: Wording, evidence: Evidence | None) -> str:
 
 def evidence_sheet(edition: Edition) -> Table:
     """For scripts and spreadsheets, so it is the same in every language."""
-    header = "number sentence citekey title year doi quote support faults warnings evidence page extent edited"
+    header = (
+        "number sentence citekey title year doi quote support faults warnings evidence page extent edited"
+    )
     rows = [
         [
             str(row.number),

@@ -56,7 +56,9 @@ class AuthorYearTier:
         self.cited: set[str] = set()
 
     def tie(self) -> Located:
-        return self._body.edited([edit for group in _GROUP.finditer(self._body.text) if (edit := self._edit(group))])
+        return self._body.edited(
+            [edit for group in _GROUP.finditer(self._body.text) if (edit := self._edit(group))]
+        )
 
     def _edit(self, group: re.Match[str]) -> Edit | None:
         """The citations in one pair of brackets, with whatever else stood there kept beside them."""
@@ -75,7 +77,9 @@ class AuthorYearTier:
                     named = _named(lead)
                 elif not keys:
                     named = _named(re.sub(r"\s+", " ", before))
-                if named and (found := self._keys(named, date, group.start(), narrative=narrative and not keys)):
+                if named and (
+                    found := self._keys(named, date, group.start(), narrative=narrative and not keys)
+                ):
                     keys += found
                     kept.append("" if narrative else lead[: named.start])
                     position = date.end()
@@ -114,10 +118,14 @@ class AuthorYearTier:
             named = _Named(tuple(name.split()[-1] for name in names), named.others, 0)
         if named.names[-1].split()[-1].lower() in _NOT_NAMES:
             return None
-        years = [str(ref.work.year) for ref in self._references if _leads(named.names[0], ref) and ref.work.year]
+        years = [
+            str(ref.work.year) for ref in self._references if _leads(named.names[0], ref) and ref.work.year
+        ]
         hint = f"The list has {named.names[0]} with {', '.join(dict.fromkeys(years))}." if years else ""
         plain = named.names[0].istitle() and " " not in named.names[0] and not narrative
-        sure = bool(named.others or years or plain or len(named.names) > 1) and not (narrative and count_cjk(named.typed))
+        sure = bool(named.others or years or plain or len(named.names) > 1) and not (
+            narrative and count_cjk(named.typed)
+        )
         key = re.sub(r"\W", "", named.names[0]) + date
         return Dangling(key, f"{named.typed} {date}", self._body.place(offset), sure, hint)
 
@@ -135,7 +143,7 @@ def _leads(name: str, reference: Reference) -> bool:
     """Whether `name`, or its last words, name the entry's first author."""
     people = reference.work.authors or reference.work.editors
     if not people:
-        return reference.typed.lstrip("*“\"").startswith(name)
+        return reference.typed.lstrip('*“"').startswith(name)
     return _is(name, people[0]) or bool(re.match(rf"[^.]*[(\[]{re.escape(name)}[)\]]", reference.typed))
 
 
@@ -146,7 +154,9 @@ def _is(name: str, author: Author) -> bool:
         return False
     if author.organisation or parse_author(name).organisation:
         return same_person(Author(family=name, organisation=True), author)
-    if re.fullmatch(rf"{CAPITAL}{{2,}}", name) and name == "".join(re.findall(CAPITAL, f"{author.given} {author.family}")):
+    if re.fullmatch(rf"{CAPITAL}{{2,}}", name) and name == "".join(
+        re.findall(CAPITAL, f"{author.given} {author.family}")
+    ):
         return True
     return same_person(Author(family=name.split()[-1]), Author(family=author.family))
 

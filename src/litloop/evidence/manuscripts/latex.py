@@ -22,7 +22,11 @@ _LINK = re.compile(rf"\\(?:url|doi|href|path){ARGUMENT}")
 def read_latex(path: Path, encoding: str | None) -> Manuscript:
     source = Source(path, encoding)
     names = [name.strip() for names in _BIBLIOGRAPHY.findall(source.whole.text) for name in names.split(",")]
-    files = [path.parent / (name if name.endswith(".bib") else f"{name}.bib") for name in dict.fromkeys(names) if name]
+    files = [
+        path.parent / (name if name.endswith(".bib") else f"{name}.bib")
+        for name in dict.fromkeys(names)
+        if name
+    ]
     references = _items(source.whole)
     compiled = path.with_suffix(".bbl")
     if files and not references and not any(map(Path.exists, files)) and compiled.exists():
@@ -45,5 +49,7 @@ def _items(latex: Located) -> list[Reference]:
         words = latex.between(*item.span(2)).sub(_LINK, "").sub(r"\\newblock", " ")
         links = [link.replace("\\", "") for link in _LINK.findall(item[2])]
         typed = " ".join([*to_markdown(words).text.split(), *links])
-        references.append(Reference(item[1].strip(), parse_reference(typed), latex.place(item.start()), typed))
+        references.append(
+            Reference(item[1].strip(), parse_reference(typed), latex.place(item.start()), typed)
+        )
     return references

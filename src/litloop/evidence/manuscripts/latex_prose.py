@@ -26,17 +26,32 @@ _SILENT = re.compile(
     r"(?s:.*?)\\end\{(?P=drawn)\*?\}|(?<!\\)\\\[(?s:.*?)\\\]"
 )
 _HEADING = re.compile(rf"\\(?:title|part|chapter|(?:sub)*section|(?:sub)?paragraph)\*?{OPTION}?{ARGUMENT}")
-_TABULAR = re.compile(rf"\\begin\{{(tabular[x*]?|longtable)\}}{OPTION}?(?:\{{{INSIDE}\}}){{1,2}}(.*?)\\end\{{\1\}}", re.S)
+_TABULAR = re.compile(
+    rf"\\begin\{{(tabular[x*]?|longtable)\}}{OPTION}?(?:\{{{INSIDE}\}}){{1,2}}(.*?)\\end\{{\1\}}", re.S
+)
 _ROW_END = re.compile(rf"\s*(?:\\\\{OPTION}?|\\tabularnewline)\s*")
 _QUOTE = re.compile(r"\\begin\{(quote|quotation|displayquote)\}(.*?)\\end\{\1\}", re.DOTALL)
-_BOUNDARY = re.compile(rf"\\begin\{{[^{{}}]*\}}(?:\[[^][]*\]|\{{{INSIDE}\}})*|\\end\{{[^{{}}]*\}}|\\(?:item|par)\b|\\caption\*?{OPTION}?")
+_BOUNDARY = re.compile(
+    rf"\\begin\{{[^{{}}]*\}}(?:\[[^][]*\]|\{{{INSIDE}\}})*|\\end\{{[^{{}}]*\}}|\\(?:item|par)\b|\\caption\*?{OPTION}?"
+)
 _QUANTITY = re.compile(rf"\\(?:SI|qty)(range)?{OPTION}?{ARGUMENT}{ARGUMENT}(?(1){ARGUMENT})")
 _UNITS = {
     "percent": "%", "kilo": "k", "milli": "m", "micro": "µ", "nano": "n", "centi": "c", "mega": "M", "giga": "G",
     "gram": "g", "kilogram": "kg", "metre": "m", "meter": "m", "second": "s", "litre": "L", "liter": "L", "per": "/",
     "hertz": "Hz", "kelvin": "K", "celsius": "°C", "degreeCelsius": "°C", "watt": "W", "volt": "V", "mole": "mol",
 }  # fmt: skip
-_SIGNS = {"``": "“", "''": "”", "`": "‘", "---": "—", "--": "–", "~": " ", "\\\\": " ", "\\,": "", "\\-": "", "\\@": ""}
+_SIGNS = {
+    "``": "“",
+    "''": "”",
+    "`": "‘",
+    "---": "—",
+    "--": "–",
+    "~": " ",
+    "\\\\": " ",
+    "\\,": "",
+    "\\-": "",
+    "\\@": "",
+}
 _TOKEN = re.compile(
     r"(?P<citation>\0[^\0]*\0)"
     r"|(?P<symbol>\\['`^\"~=.]\s*(?:\{\\?\w\}|\\?\w)|\\[cvuHkr](?:\{\\?\w\}| \w)"
@@ -46,7 +61,9 @@ _TOKEN = re.compile(
 
 
 def to_markdown(latex: Located) -> Located:
-    latex = latex.sub("\0", "").sub(_CITED_QUOTE, lambda found: f"``{found[3]}'' \\cite{found[1]}{{{found[2]}}}")
+    latex = latex.sub("\0", "").sub(
+        _CITED_QUOTE, lambda found: f"``{found[3]}'' \\cite{found[1]}{{{found[2]}}}"
+    )
     latex = latex.sub(_SILENT, "").sub(_CITE, _citation).sub(_QUANTITY, _quantity)
     latex = latex.sub(rf"\\(?:enquote|textquote|say)\*?{ARGUMENT}", lambda found: f"``{found[1]}''")
     latex = latex.sub(_QUOTE, lambda found: f"\n\n> {' '.join(found[2].split())}\n\n")
@@ -74,7 +91,9 @@ def _citation(found: re.Match[str]) -> str:
 
 def _quantity(found: re.Match[str]) -> str:
     *numbers, unit = [group for group in found.groups()[1:] if group is not None]
-    return f"{'--'.join(numbers)} " + re.sub(r"\\([A-Za-z]+)", lambda name: _UNITS.get(name[1], name[1]), unit)
+    return f"{'--'.join(numbers)} " + re.sub(
+        r"\\([A-Za-z]+)", lambda name: _UNITS.get(name[1], name[1]), unit
+    )
 
 
 def _footnotes_after(latex: Located) -> Located:
@@ -94,12 +113,22 @@ def _tables(latex: Located) -> Located:
     parts, position = [], 0
     for table in _TABULAR.finditer(latex.text):
         parts += [latex.between(position, table.start()), Located.at(latex.place(table.start()), "\n\n")]
-        ends = [(table.start(2),) * 2, *(end.span() for end in _ROW_END.finditer(latex.text, *table.span(2))), (table.end(2),) * 2]
+        ends = [
+            (table.start(2),) * 2,
+            *(end.span() for end in _ROW_END.finditer(latex.text, *table.span(2))),
+            (table.end(2),) * 2,
+        ]
         spans = [(before[1], after[0]) for before, after in zip(ends, ends[1:], strict=False)]
-        rows = [(end, re.split(r"(?<!\\)&", latex.text[start:end])) for start, end in spans if latex.text[start:end].strip()]
+        rows = [
+            (end, re.split(r"(?<!\\)&", latex.text[start:end]))
+            for start, end in spans
+            if latex.text[start:end].strip()
+        ]
         width = max((len(cells) for _, cells in rows), default=0)
         for index, (end, cells) in enumerate(rows):
-            row = " | ".join(" ".join(cell.replace("|", "/").split()) for cell in cells) + " |" * (width - len(cells))
+            row = " | ".join(" ".join(cell.replace("|", "/").split()) for cell in cells) + " |" * (
+                width - len(cells)
+            )
             rule = "|" + "---|" * width + "\n" if index == 0 else ""
             parts.append(Located.at(latex.place(end - 1), f"| {row} |\n{rule}"))
         parts.append(Located.at(latex.place(table.end()), "\n"))

@@ -72,13 +72,17 @@ class Source:
         return Located.joined([*parts, text.between(position)])
 
     def _find(self, name: str, parent: Path) -> Path | None:
-        paths = (folder / f"{name}{suffix}" for folder in (self._folder, parent.parent) for suffix in (".tex", ""))
+        paths = (
+            folder / f"{name}{suffix}" for folder in (self._folder, parent.parent) for suffix in (".tex", "")
+        )
         return next(filter(Path.is_file, paths), None)
 
     def _count(self, characters: int) -> None:
         self._length += characters
         if self._length > _MOST_CHARACTERS:
-            raise InputError(f"The files that are included from {self._folder} exceed 20 MB. Check them in parts.")
+            raise InputError(
+                f"The files that are included from {self._folder} exceed 20 MB. Check them in parts."
+            )
 
 
 def _expanded(text: Located) -> Located:
@@ -92,11 +96,17 @@ def _expanded(text: Located) -> Located:
         if not found["default"]
     }
     # Styles redefine the standard commands in terms of TeX's internals.
-    macros = {name: macro for name, macro in macros.items() if "@" not in name + macro[1] and len(macro[1]) < 500}
+    macros = {
+        name: macro for name, macro in macros.items() if "@" not in name + macro[1] and len(macro[1]) < 500
+    }
     text = text.sub(_DEFINITION, "")
     for _ in range(_MACRO_DEPTH):
         for name, (count, body) in macros.items():
-            if f"\\{name}" in text.text and f"\\{name}" not in body and len(text.text) < _MOST_CHARACTERS // 10:
+            if (
+                f"\\{name}" in text.text
+                and f"\\{name}" not in body
+                and len(text.text) < _MOST_CHARACTERS // 10
+            ):
                 text = _replaced(text, name, count, body)
     return text
 

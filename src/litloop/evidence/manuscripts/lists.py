@@ -18,7 +18,9 @@ HEADING = re.compile(
     r"[*_:： \t#]*(?:\{[^}\n]*\})?[ \t]*$(?:\n[=-]{3,}[ \t]*$)?",
     re.IGNORECASE | re.MULTILINE,
 )
-_NEXT_SECTION = re.compile(r"^(?:#{1,6} |\[\^[^]]+\]:|\|.*\|$|!\[|[^\n]+\n={3,}$|\*\*[^*\n]+\*\*$)", re.MULTILINE)
+_NEXT_SECTION = re.compile(
+    r"^(?:#{1,6} |\[\^[^]]+\]:|\|.*\|$|!\[|[^\n]+\n={3,}$|\*\*[^*\n]+\*\*$)", re.MULTILINE
+)
 _FIRST_NUMBER = re.compile(r"^\\?[\[［]1\\?[\]］]:? ?\S", re.MULTILINE)
 
 

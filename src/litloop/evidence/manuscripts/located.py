@@ -57,7 +57,9 @@ class Located:
             position = end
         return Located.joined([*parts, self.between(position)]) if parts else self
 
-    def sub(self, pattern: str | re.Pattern[str], replacement: str | Callable[[re.Match[str]], str]) -> "Located":
+    def sub(
+        self, pattern: str | re.Pattern[str], replacement: str | Callable[[re.Match[str]], str]
+    ) -> "Located":
         """Like `re.sub`, but a string replacement is taken literally."""
         return self.edited(
             (*found.span(), replacement if isinstance(replacement, str) else replacement(found))

@@ -13,7 +13,9 @@ from litloop.evidence.manuscripts.typed import read_typed
 
 _REPORT = "<!-- litloop report"
 _APPENDIX = re.compile(r"^<!-- litloop appendix -->.*", re.MULTILINE | re.DOTALL)
-_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(?=[\w#-])(.*?)\n(?:---|\.\.\.)[ \t]*$", re.MULTILINE | re.DOTALL)
+_FRONT_MATTER = re.compile(
+    r"\A\s*---[ \t]*\n(?=[\w#-])(.*?)\n(?:---|\.\.\.)[ \t]*$", re.MULTILINE | re.DOTALL
+)
 _NOT_PROSE = re.compile(r"^(```|~~~).*?^\1|<!--.*?-->", re.MULTILINE | re.DOTALL)
 
 
@@ -51,4 +53,6 @@ def _settings(path: Path, front_matter: str) -> dict[str, Any]:
 
 
 def _strings(value: object) -> list[str]:
-    return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str) and item]
+    return [
+        item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str) and item
+    ]

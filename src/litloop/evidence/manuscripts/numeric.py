@@ -25,7 +25,9 @@ _STOP = re.compile(r"(?<!et al)[.,;:。，；][”\"’]?$")
 _WIDEST_RANGE = 100
 
 
-def tie_numbers(body: Located, labels: Collection[str], *, from_pdf: bool = False) -> tuple[Located, list[Dangling]]:
+def tie_numbers(
+    body: Located, labels: Collection[str], *, from_pdf: bool = False
+) -> tuple[Located, list[Dangling]]:
     """Rewrite the citations of the one style that the manuscript uses."""
     styles = [style for style in _STYLES if from_pdf or style != "glued"] if labels else ["brackets"]
     found = {style: _citations(body.text, style, labels) for style in styles}
@@ -37,7 +39,9 @@ def tie_numbers(body: Located, labels: Collection[str], *, from_pdf: bool = Fals
         start = stop.start() if stop and stop[0] in ".,;:。，；" else match.start()
         space = "" if start == 0 or body.text[start - 1].isspace() else " "
         edits.append((start, match.end(), space + citation(keys) + body.text[start : match.start()]))
-        dangling += [Dangling(key, f"[{key}]", body.place(match.start())) for key in keys if key not in labels]
+        dangling += [
+            Dangling(key, f"[{key}]", body.place(match.start())) for key in keys if key not in labels
+        ]
     return body.edited(edits), dangling
 
 
@@ -55,7 +59,10 @@ def _citations(text: str, style: str, labels: Collection[str]) -> list[tuple[re.
 
 def _is_index(match: re.Match[str]) -> bool:
     """`x[1]`, or the definition of a Markdown link."""
-    before, after = match.string[max(match.start() - 2, 0) : match.start()], match.string[match.end() : match.end() + 6]
+    before, after = (
+        match.string[max(match.start() - 2, 0) : match.start()],
+        match.string[match.end() : match.end() + 6],
+    )
     return bool(re.fullmatch(r"\W[A-Za-z]|.\]", before)) or after.startswith(": http")
 
 

@@ -23,5 +23,7 @@ def read_pdf(path: Path) -> Manuscript:
         return tie(body, references, from_pdf=True)
     manuscript = read_typed(body)
     if not manuscript.references:
-        raise InputError(f"No reference list was found in {path}. Paste the list into a text file and check that.")
+        raise InputError(
+            f"No reference list was found in {path}. Paste the list into a text file and check that."
+        )
     return manuscript

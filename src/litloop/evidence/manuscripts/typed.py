@@ -18,7 +18,9 @@ def read_typed(document: Located) -> Manuscript:
     if references:
         return tie(body, references)
     pasted = read_list(document)
-    if looks_like_list(pasted) and not any(re.search(r"\w\s?\[\d+\]", reference.typed) for reference in pasted):
+    if looks_like_list(pasted) and not any(
+        re.search(r"\w\s?\[\d+\]", reference.typed) for reference in pasted
+    ):
         return Manuscript(references=pasted)
     return tie(document, [])
 
@@ -36,7 +38,9 @@ def tie(body: Located, references: list[Reference], *, from_pdf: bool = False) -
             tied, dangling = by_name, named.dangling
     else:
         tied, dangling = named.tie(), named.dangling
-    tied = tied.sub(_TAGS, lambda tags: citation(found) if keys & set(found := re.split(", ?", tags[1])) else tags[0])
+    tied = tied.sub(
+        _TAGS, lambda tags: citation(found) if keys & set(found := re.split(", ?", tags[1])) else tags[0]
+    )
     cites = any(key.sure for key in dangling) or "[@" in tied.text
     is_prose = cites or not references or len(tied.text.split()) > 40
     return Manuscript(tied if is_prose else None, references, dangling=dangling)

@@ -9,8 +9,9 @@ from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from litloop.errors import InputError
 from litloop.evidence.manuscripts.fields import Fields
+
+from litloop.errors import InputError
 from litloop.evidence.manuscripts.lists import HEADING, take_list
 from litloop.evidence.manuscripts.located import Located
 from litloop.evidence.manuscripts.manuscript import Manuscript, as_prose
@@ -30,7 +31,14 @@ def read_word(path: Path) -> Manuscript:
         with zipfile.ZipFile(path) as archive:
             reader = _Reader(path, archive, fields)
         document = Located.joined([Located.at(Place(path), ""), *reader.blocks(reader.document)])
-    except (zipfile.BadZipFile, zlib.error, KeyError, ElementTree.ParseError, RecursionError, RuntimeError) as error:
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        KeyError,
+        ElementTree.ParseError,
+        RecursionError,
+        RuntimeError,
+    ) as error:
         raise InputError(
             f"{path} is damaged, encrypted or not a Word document. Save it again as .docx, without a password."
         ) from error
@@ -112,7 +120,9 @@ class _Reader:
 
     def _table(self, table: Element) -> Iterator[Located]:
         self._paragraphs += 1
-        rows = [[self._line(cell).replace("|", "/") for cell in row.findall("tc")] for row in table.findall("tr")]
+        rows = [
+            [self._line(cell).replace("|", "/") for cell in row.findall("tc")] for row in table.findall("tr")
+        ]
         width = max(map(len, rows), default=0)
         if self._numbers is not None and width <= 2:
             # Word sets its own numbered bibliography as a table.

@@ -28,8 +28,14 @@ _ENDS = rf"(?=\s*(?:[,;:.(“\"，；、]|$)|\s*(?:and|und|&|et)\b| &| {YEAR}\b)
 _STYLES = [
     (re.compile(first), re.compile(others or first))
     for first, others in (
-        (rf"{_FAMILY}{_SUFFIX}, ?(?:{_DOTTED}|{_BARE}{_ENDS})(?: {PARTICLE}*(?:van|von|der?|den)\b)?{_SUFFIX}", ""),
-        (rf"{_FAMILY} (?:{CAPITAL}\.(?:[-‐ ]?{CAPITAL}\.)*(?=,| \(| and | et | &)|{_BARE}{_SUFFIX}{_ENDS})", ""),
+        (
+            rf"{_FAMILY}{_SUFFIX}, ?(?:{_DOTTED}|{_BARE}{_ENDS})(?: {PARTICLE}*(?:van|von|der?|den)\b)?{_SUFFIX}",
+            "",
+        ),
+        (
+            rf"{_FAMILY} (?:{CAPITAL}\.(?:[-‐ ]?{CAPITAL}\.)*(?=,| \(| and | et | &)|{_BARE}{_SUFFIX}{_ENDS})",
+            "",
+        ),
         (rf"{_DOTTED} ?{_FAMILY}{_SUFFIX}{_ENDS}", ""),
         (rf"(?:{_WHOLE}|{_IDEOGRAPHS}){_ENDS}|{_IDEOGRAPHS}(?=and )", ""),
         (rf"{_INVERTED}(?:(?<=\.)|{_ENDS})", rf"(?:{_INVERTED}(?=;|\.| \()|{_WHOLE}{_ENDS})"),

@@ -41,7 +41,9 @@ class _Comparison:
         yield from self._venue()
         yield from self._identifiers()
 
-    def _differs(self, code: str, what: str, cited: object, found: object, severity: Severity = "fault") -> Difference:
+    def _differs(
+        self, code: str, what: str, cited: object, found: object, severity: Severity = "fault"
+    ) -> Difference:
         source = self._record.source
         return Difference(
             code=code,
@@ -58,14 +60,19 @@ class _Comparison:
         if likeness in (Likeness.SAME, Likeness.UNKNOWN):
             return
         # Matching forgives "for" against "towards" and a lost word; an audit must not.
-        if likeness is Likeness.SHORTENED or (likeness is Likeness.RESPELLED and _same_small_words(cited, known)):
+        if likeness is Likeness.SHORTENED or (
+            likeness is Likeness.RESPELLED and _same_small_words(cited, known)
+        ):
             yield self._differs("title_differs", "The title is written differently", cited, known, "warning")
         else:
             yield self._differs("title_mismatch", "The title differs", cited, known)
 
     def _authors(self) -> Iterator[Problem]:
         cited, known = _people(self._cited.authors), _people(self._known.authors)
-        if not (cited and known and comparable(cited[0], known[0])) or cited[0].organisation != known[0].organisation:
+        if (
+            not (cited and known and comparable(cited[0], known[0]))
+            or cited[0].organisation != known[0].organisation
+        ):
             return
         if self._known.more_authors:
             cited = cited[: len(known)]
@@ -91,9 +98,15 @@ class _Comparison:
             excused = 0 < lag <= 3 and bool(self._cited.venue)
         else:
             # A service may date an article by its appearance online, and a preprint by its first version.
-            excused = abs(cited - known) == 1 and not self._record.trusted and self._known.kind != "paper-conference"
+            excused = (
+                abs(cited - known) == 1
+                and not self._record.trusted
+                and self._known.kind != "paper-conference"
+            )
         if excused:
-            yield self._differs("year_differs", "The year may be that of another version", cited, known, "warning")
+            yield self._differs(
+                "year_differs", "The year may be that of another version", cited, known, "warning"
+            )
         else:
             yield self._differs("year_mismatch", "The year differs", cited, known)
 
@@ -105,7 +118,9 @@ class _Comparison:
             # Without a volume or an "In", what follows a typed title may be anything.
             sure = not self._typed or bool(cited.volume) or cited.kind == "paper-conference"
             code = "venue_mismatch" if sure else "venue_differs"
-            yield self._differs(code, "The venue differs", cited.venue, known.venue, "fault" if sure else "warning")
+            yield self._differs(
+                code, "The venue differs", cited.venue, known.venue, "fault" if sure else "warning"
+            )
         elif cited.volume.isdigit() and known.volume.isdigit() and int(cited.volume) != int(known.volume):
             yield self._differs("volume_differs", "The volume differs", cited.volume, known.volume, "warning")
         elif not same_pages(cited.pages, known.pages):
@@ -120,13 +135,20 @@ class _Comparison:
 
 
 def _same_small_words(a: str, b: str) -> bool:
-    first, second = ([word for word in read_title(title).words if word in FILLER and word not in ("a", "an")] for title in (a, b))
+    first, second = (
+        [word for word in read_title(title).words if word in FILLER and word not in ("a", "an")]
+        for title in (a, b)
+    )
     return first == second
 
 
 def _people(authors: Sequence[Author]) -> Sequence[Author]:
     """Without study groups, which databases list or not, and sometimes take apart like a person's name."""
-    groups = [a for a in authors if a.organisation or (" " in a.family and parse_author(f"{a.family} {a.given}").organisation)]
+    groups = [
+        a
+        for a in authors
+        if a.organisation or (" " in a.family and parse_author(f"{a.family} {a.given}").organisation)
+    ]
     return [author for author in authors if author not in groups] or authors
 
 

@@ -80,7 +80,9 @@ async def _search(services: Services, reference: Reference, inquiry: Inquiry) ->
     def settles(work: Work) -> bool:
         checked = decide(reference, Inquiry([Record(work, "")]))
         doubts = {problem.code for problem in checked.problems} - {"doi_unconfirmed", "retracted"}
-        return exists or bool(checked.record and not doubts & {*_WORTH_A_SEARCH, *(f.code for f in checked.faults)})
+        return exists or bool(
+            checked.record and not doubts & {*_WORTH_A_SEARCH, *(f.code for f in checked.faults)}
+        )
 
     title = cited.title or (f"{cited.venue} {cited.volume} {cited.pages}" if cited.volume else "")
     found = await find_title(services, cited.model_copy(update={"title": title}), settles)

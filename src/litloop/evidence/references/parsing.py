@@ -13,7 +13,9 @@ UNDATED = r"n\.\s?d\.|[Ii]n press|[Ff]orthcoming"
 
 _LINK = re.compile(r"(?:\b(?:doi|DOI|URL):?\s*)?(?:<?https?://\S+|\bwww\.\S+|\b10\.\d{4,9}/\S+)")
 _URL = re.compile(r"https?://[^\s<>]+[^\s<>.,;)]")
-_ARXIV = re.compile(r"(?:arXiv[:\s]+(?:preprint\s+)?|abs/|arxiv\.org/pdf/)([\w.-]+/\d{7}|\d{4}\.\d{4,5})", re.I)
+_ARXIV = re.compile(
+    r"(?:arXiv[:\s]+(?:preprint\s+)?|abs/|arxiv\.org/pdf/)([\w.-]+/\d{7}|\d{4}\.\d{4,5})", re.I
+)
 _PMID = re.compile(r"\bPMID:?\s*(\d+)")
 _ASIDES = re.compile(
     r"[(\[]?\b(?:(?:last )?accessed|retrieved|viewed|cited|epub)\b:?(?: on)?[\w ,/-]{0,20}\d{4}[\w /-]{0,7}[)\]]?"
@@ -22,13 +24,26 @@ _ASIDES = re.compile(
     re.IGNORECASE,
 )
 _DATE = rf"(?:(?P<year>{YEAR})[a-z]?|{UNDATED})"
-_OPENING_DATE = re.compile(rf"(?:[(（\[]{_DATE}(?:[,/ ][^()]{{0,25}})?[)）\]]|{_DATE.replace('?P<year>', '?P<bare>')}(?=[.,:]| [‘'“\"]))[.,:]?\s*")
-_MORE_NAMES = re.compile(rf"(?=.*?(?:,|\band\b))[^\d“\"(]+?(?:[,.] (?=[“\"]|{YEAR}[a-z]?\. \w)| (?=\({YEAR}[a-z]?\)\.? [^\W\d]))")
+_OPENING_DATE = re.compile(
+    rf"(?:[(（\[]{_DATE}(?:[,/ ][^()]{{0,25}})?[)）\]]|{_DATE.replace('?P<year>', '?P<bare>')}(?=[.,:]| [‘'“\"]))[.,:]?\s*"
+)
+_MORE_NAMES = re.compile(
+    rf"(?=.*?(?:,|\band\b))[^\d“\"(]+?(?:[,.] (?=[“\"]|{YEAR}[a-z]?\. \w)| (?=\({YEAR}[a-z]?\)\.? [^\W\d]))"
+)
 _EDITORS = re.compile(r"\(?(?:[Ee]ds?|[Ee]ditors?)\b\.?\)?[.,:]?\s*")
 _QUOTED = re.compile(r"[“\"„«](.+?)(?:[,.?!][”\"“»]|[”\"“»][,.])|[‘'](.+?)(?:[,.][’']|[’'][,.])|\*(.+?)\*")
 _MEDIUM = re.compile(r"\s*[\[［]([A-Z]{1,2})(?:/[A-Z]{2})?[\]］][./]*")
-_MEDIA = {"J": "article-journal", "M": "book", "C": "paper-conference", "D": "thesis", "R": "report", "EB": "webpage"}
-_STOP = re.compile(r"(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)(?<!\bet al)(?<!\bSt)(?<!\bspp)(?<!\bU\.S)\.(?: (?![a-z]+\.? [a-z])|$)|。")
+_MEDIA = {
+    "J": "article-journal",
+    "M": "book",
+    "C": "paper-conference",
+    "D": "thesis",
+    "R": "report",
+    "EB": "webpage",
+}
+_STOP = re.compile(
+    r"(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)(?<!\bet al)(?<!\bSt)(?<!\bspp)(?<!\bU\.S)\.(?: (?![a-z]+\.? [a-z])|$)|。"
+)
 _QUESTION = re.compile(rf"[?!] (?=In:? |\*|(?:{CAPITAL}[\w&]*\.?,? (?:(?:of|and|in|the|&) )*){{1,8}}\(?\d)")
 _COMMA = re.compile(rf", (?=in:? |{CAPITAL}|\(?\d|arXiv)")
 _NUMBERS = re.compile(
@@ -49,7 +64,10 @@ _KINDS = (
     ("article", r"\b(?:[aA]r[xX]iv|CoRR|(?:bio|med|Chem)Rxiv|[Pp]reprint)\b"),
     ("chapter", r"^[Ii]n\b.*\b(?:[Ee]ds?|[Ee]ditors?|[Ee]dited by)\b"),
     ("paper-conference", r"^[Ii]n\b|\b(?:Proceedings of the \d|Conference|Symposium|Workshop)\b"),
-    ("book", r"\b(?:Press|Publish\w+|Verlag|Books|Wiley|Springer|Routledge|Sage|Elsevier|edn?|ISBN)\b|出版社"),
+    (
+        "book",
+        r"\b(?:Press|Publish\w+|Verlag|Books|Wiley|Springer|Routledge|Sage|Elsevier|edn?|ISBN)\b|出版社",
+    ),
 )
 
 
@@ -78,7 +96,9 @@ def is_plausible(reading: Work) -> bool:
     dated = bool(reading.year or reading.volume or reading.url)
     signed = bool(reading.authors or reading.editors or reading.url or reading.volume)
     first_word = reading.title.partition(" ")[0]
-    return dated and signed and len(reading.title) < 400 and not (first_word.isalpha() and first_word.islower())
+    return (
+        dated and signed and len(reading.title) < 400 and not (first_word.isalpha() and first_word.islower())
+    )
 
 
 def opens_with_date(text: str) -> bool:
@@ -93,7 +113,9 @@ def reread(typed: str, reading: Work, title: str) -> Work:
         return reading
     text = _without_links(_tidy(typed))
     words = r"\W*".join(map(re.escape, re.findall(r"[^\W_]+", title)))
-    found = re.search(rf"(?:^|(?<=[.,:)“\"‘*])\s*){words}\)?(?:[.,?!”\"’*]+|\s*(?=[(\[]|$))", text, re.IGNORECASE)
+    found = re.search(
+        rf"(?:^|(?<=[.,:)“\"‘*])\s*){words}\)?(?:[.,?!”\"’*]+|\s*(?=[(\[]|$))", text, re.IGNORECASE
+    )
     if not found:
         return reading
     container = _container(_MEDIUM.sub("", text[found.end() :]), "")
@@ -146,13 +168,19 @@ def _is_body(lead: str) -> bool:
     """Whether the words before the year name an organisation, rather than authors and a title."""
     words = [word for word in lead.split() if word not in FILLER]
     named = 0 < len(words) <= 12 and sum(word.islower() for word in words) <= len(words) / 3
-    return named and lead.split()[-1].lower() not in (*FILLER, "since") and not re.search(r"\w{2}[.:] |[“\"]|\d{2}|\.,|, \w\.", lead)
+    return (
+        named
+        and lead.split()[-1].lower() not in (*FILLER, "since")
+        and not re.search(r"\w{2}[.:] |[“\"]|\d{2}|\.,|, \w\.", lead)
+    )
 
 
 def _are_names(text: str) -> bool:
     """Whether these are the rest of the authors, after one whose name we could not read."""
     words = [word for word in text.split() if word != "and" and word[0].isalpha()]
-    return not re.search(r"[a-z]{3}[.:?] \w", text) and sum(word[0].isupper() for word in words) >= 0.6 * len(words)
+    return not re.search(r"[a-z]{3}[.:?] \w", text) and sum(word[0].isupper() for word in words) >= 0.6 * len(
+        words
+    )
 
 
 def _title(text: str, *, commas: bool) -> tuple[str, str, str]:
@@ -185,7 +213,9 @@ def _container(text: str, kind: str) -> dict[str, Any]:
     name = re.sub(r",? (?:abs/|preprint).*|\. (?:ACM|IEEE|PMLR|Springer|Association for)\b.*", "", name)
     return {
         "kind": kind,
-        "venue": name if kind not in ("book", "chapter", "thesis", "report") and any(map(str.isalpha, name)) else "",
+        "venue": name
+        if kind not in ("book", "chapter", "thesis", "report") and any(map(str.isalpha, name))
+        else "",
         "publisher": name if kind == "book" else "",
         "volume": (volume[1] or volume[2]) if volume else "",
         "pages": f"{pages[1]}-{pages[2]}" if pages else "",
@@ -195,7 +225,11 @@ def _container(text: str, kind: str) -> dict[str, Any]:
 def _year(text: str) -> int | None:
     """The year among volume and page numbers that look like one."""
     text = _ARXIV.sub("", _PAGES.sub("", text))
-    for pattern in (rf"\((?:[^()]* )?({YEAR})[a-z]?\)", rf"\b({YEAR})(?: \w{{3}}(?: \d+)?)?;", rf"(?<![:\d])\b({YEAR})[a-z]?\b"):
+    for pattern in (
+        rf"\((?:[^()]* )?({YEAR})[a-z]?\)",
+        rf"\b({YEAR})(?: \w{{3}}(?: \d+)?)?;",
+        rf"(?<![:\d])\b({YEAR})[a-z]?\b",
+    ):
         if years := re.findall(pattern, text):
             return int(years[-1])
     return None

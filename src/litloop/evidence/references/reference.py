@@ -22,7 +22,9 @@ class Place:
         if self.number is None:
             return str(self.file)
         # Editors and CI logs turn `file:line` into a link.
-        return f"{self.file}:{self.number}" if self.unit == "line" else f"{self.file}, {self.unit} {self.number}"
+        return (
+            f"{self.file}:{self.number}" if self.unit == "line" else f"{self.file}, {self.unit} {self.number}"
+        )
 
     def to_json(self) -> dict[str, Any]:
         return {"file": str(self.file), "line": None, self.unit: self.number}

@@ -25,7 +25,9 @@ _DITTO = re.compile(r"[-—–_]{3,}(?=[.,]? )")
 _FINISHED = re.compile(r"(?:[.。\d)\]]|https?://\S+)[*_]?$")
 _OPEN_LINK = re.compile(r"(?:https?:|www\.|doi:|\b10\.\d{4,9}/)\S*$", re.IGNORECASE)
 _LINK_TAIL = re.compile(r"[\w/%#?=&~()-]*(?:[\d/=_]|\.\w)\S*(?: |$)")
-_OWN_FIELD = re.compile(r"[(\[]?(?:http|doi|10\.\d{4,9}/|PMC?ID|arXiv|Accessed|Available|Retrieved|Epub|In\b)", re.IGNORECASE)
+_OWN_FIELD = re.compile(
+    r"[(\[]?(?:http|doi|10\.\d{4,9}/|PMC?ID|arXiv|Accessed|Available|Retrieved|Epub|In\b)", re.IGNORECASE
+)
 _AFTERWORD = re.compile(
     r"(?:©|How to cite|Cite this article|Publisher['’]s [Nn]ote|Submit your|Publish with|Received:? |"
     r"(?:[A-Z]\.? )?(?:Appendi(?:x|ces)|APPENDI(?:X|CES)|Acknowledge?ments?|Supplementary|附录)\b)"
@@ -89,7 +91,9 @@ def _in_turn(numbers: dict[int, int]) -> dict[int, str]:
 def _marked(lines: list[str], marker: re.Pattern[str]) -> list[Item]:
     if not any(marker.match(line) for line in [line for line in lines if line.strip()][:2]):
         return []
-    return _cut(lines, {i: (found[1], found.end()) for i, line in enumerate(lines) if (found := marker.match(line))})
+    return _cut(
+        lines, {i: (found[1], found.end()) for i, line in enumerate(lines) if (found := marker.match(line))}
+    )
 
 
 def _cut(lines: list[str], starts: dict[int, tuple[str, int]]) -> list[Item]:
@@ -150,14 +154,20 @@ def _has_own_byline(lines: list[str], index: int, family: str) -> bool:
 def _is_only_opening(text: str) -> bool:
     """Whether the text so far is authors and a year, with no title yet."""
     byline = read_byline(text)
-    return bool(byline) and not any(map(str.isalpha, re.sub(r"(?<=\d)[a-z]\b", "", text[byline.end if byline else 0 :])))
+    return bool(byline) and not any(
+        map(str.isalpha, re.sub(r"(?<=\d)[a-z]\b", "", text[byline.end if byline else 0 :]))
+    )
 
 
 def _without_afterword(lines: list[str]) -> list[str]:
     """What follows the list in a document is not part of its last entry."""
     for index, line in enumerate(lines[1:], 1):
         done = _FINISHED.search(_unwrapped(lines[:index])) and _DATE.search(" ".join(lines[:index]))
-        if _AFTERWORD.match(line.strip()) or index > 40 or (done and not line.strip() and _is_prose(lines[index:])):
+        if (
+            _AFTERWORD.match(line.strip())
+            or index > 40
+            or (done and not line.strip() and _is_prose(lines[index:]))
+        ):
             return lines[:index]
     return lines
 

@@ -8,14 +8,19 @@ from litloop.works.record import Work
 from litloop.works.titles import FILLER, read_title
 from litloop.works.venues import same_pages, same_venue
 
-_SERIES = re.compile(r"Lect\w*\.? Notes|\bLN(?:CS|AI)\b|PMLR|Proc\w*\.? (?:of )?Mach\w*\.? Learn\w*\.? Res|CEUR", re.I)
+_SERIES = re.compile(
+    r"Lect\w*\.? Notes|\bLN(?:CS|AI)\b|PMLR|Proc\w*\.? (?:of )?Mach\w*\.? Learn\w*\.? Res|CEUR", re.I
+)
 _MEETING = re.compile(r"\b(?:conf(?:erence)?|symp(?:osium)?|workshop|congress|meeting)\b", re.IGNORECASE)
 _CEREMONY = re.compile(
     r"\b(?:proc(?:eedings)?|international|annual|conference|symposium|acm|ieee|\d+\w*)\b", re.IGNORECASE
 )
 _ACRONYM = re.compile(r"\b(?!(?:ACM|IEEE|CVF|SIAM|USA)\b)[A-Z][a-z]*[A-Z]{2,}\b")
 _ADDITION = re.compile(r";|[\"“]|\. ?(?=Conference:)|\s?, ?(?=[A-Z]{3,}\b|[Vv]ol)|\bJournal$")
-_RENAMED = {"NIPS": "NeurIPS", "NAACL": "North American Chapter of the Association for Computational Linguistics"}
+_RENAMED = {
+    "NIPS": "NeurIPS",
+    "NAACL": "North American Chapter of the Association for Computational Linguistics",
+}
 
 
 def is_preprint(work: Work) -> bool:
@@ -43,7 +48,9 @@ def venues_agree(a: Work, b: Work) -> bool:
     short, long = sorted((_topic(a.venue), _topic(b.venue)), key=len)
     if len(short) >= 3 and (short == long or (meetings and " ".join(short) in " ".join(long))):
         return True
-    shared = set(_ACRONYM.findall(a.venue.upper() if a.venue.islower() else a.venue)) & set(_ACRONYM.findall(b.venue))
+    shared = set(_ACRONYM.findall(a.venue.upper() if a.venue.islower() else a.venue)) & set(
+        _ACRONYM.findall(b.venue)
+    )
     return bool(meetings and shared and not (a.venue.isupper() and b.venue.isupper() and len(short) > 2))
 
 

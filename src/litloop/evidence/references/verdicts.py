@@ -6,7 +6,15 @@ from enum import IntEnum
 
 from litloop.evidence.findings import Problem
 from litloop.evidence.references.comparing import as_cited, compare
-from litloop.evidence.references.reference import Checked, Difference, Record, Reference, Status, fault, warning
+from litloop.evidence.references.reference import (
+    Checked,
+    Difference,
+    Record,
+    Reference,
+    Status,
+    fault,
+    warning,
+)
 from litloop.evidence.references.venues import is_preprint, same_spot
 from litloop.works.identifiers import parse_arxiv
 from litloop.works.people import same_authors
@@ -52,7 +60,11 @@ def decide(reference: Reference, inquiry: Inquiry) -> Checked:
     fits = [(record, fit) for record in inquiry.records if (fit := _fit(reference, record.work))]
     if not inquiry.closed and (inquiry.failures or _blind_spot(reference.work)):
         # The work itself may be just what the sources could not show.
-        fits = [(record, fit) for record, fit in fits if fit is _Fit.SAME or record.trusted or _holds(record, reference)]
+        fits = [
+            (record, fit)
+            for record, fit in fits
+            if fit is _Fit.SAME or record.trusted or _holds(record, reference)
+        ]
     if not fits:
         return _unmatched(reference, inquiry)
     compared = [(record, compare(reference, record)) for record, _ in fits]
@@ -85,7 +97,10 @@ def _fit(reference: Reference, known: Work) -> _Fit:
     if both_signed and people:
         near = similarity >= 0.7 or identified or same_spot(cited, known)
     else:
-        near = similarity >= (0.7 if identified else 0.95) and read_title(cited.title).role == read_title(known.title).role
+        near = (
+            similarity >= (0.7 if identified else 0.95)
+            and read_title(cited.title).role == read_title(known.title).role
+        )
     return _Fit.NEAR if near else _Fit.OTHER
 
 
@@ -110,9 +125,17 @@ def _distance(reference: Reference, record: Record, problems: list[Problem]) -> 
     faults = sum(problem.severity == "fault" for problem in problems)
     other_version = is_preprint(cited) != is_preprint(known)
     # A record that omits a field cannot differ in it, and must not win for that.
-    silent = sum(bool(getattr(cited, name)) and not getattr(known, name) for name in ("title", "authors", "year", "venue"))
+    silent = sum(
+        bool(getattr(cited, name)) and not getattr(known, name)
+        for name in ("title", "authors", "year", "venue")
+    )
     other_doi = bool(cited.doi and known.doi) and cited.doi != known.doi
-    return faults + 1.1 * (other_version or silent) + other_doi, not _holds(record, reference), len(problems), not record.trusted
+    return (
+        faults + 1.1 * (other_version or silent) + other_doi,
+        not _holds(record, reference),
+        len(problems),
+        not record.trusted,
+    )
 
 
 def _doi(reference: Reference, record: Record, fitting: list[Record], inquiry: Inquiry) -> Iterator[Problem]:
@@ -124,12 +147,27 @@ def _doi(reference: Reference, record: Record, fitting: list[Record], inquiry: I
         yield _misdirected(reference, holders[0])
     elif doi and inquiry.doi_registered is False:
         yield _unregistered(doi, record)
-    elif doi and known.doi and record.trusted and not (inquiry.doi_registered or parse_arxiv(doi) or is_preprint(known)):
+    elif (
+        doi
+        and known.doi
+        and record.trusted
+        and not (inquiry.doi_registered or parse_arxiv(doi) or is_preprint(known))
+    ):
         message = f"The DOI differs: the entry has {doi}; {record.source} has {known.doi}."
-        yield Difference(code="doi_mismatch", severity="fault", message=message, cited=doi, found=known.doi, source=record.source)
+        yield Difference(
+            code="doi_mismatch",
+            severity="fault",
+            message=message,
+            cited=doi,
+            found=known.doi,
+            source=record.source,
+        )
     elif doi:
         other = f"has {known.doi}" if known.doi else "has no DOI for it"
-        yield warning("doi_unconfirmed", f"The work exists, but nothing confirms the DOI {doi}: {record.source} {other}.{_outages(inquiry)}")
+        yield warning(
+            "doi_unconfirmed",
+            f"The work exists, but nothing confirms the DOI {doi}: {record.source} {other}.{_outages(inquiry)}",
+        )
 
 
 def _misdirected(reference: Reference, holder: Record) -> Difference:
@@ -150,7 +188,9 @@ def _unregistered(doi: str, record: Record | None) -> Difference:
     right = (record.work.doi if record else None) or ""
     instead = f" {record.source} has {right}." if record and right else ""
     message = f"doi.org knows no DOI {doi}.{instead}"
-    return Difference(code="doi_unregistered", severity="fault", message=message, cited=doi, found=right, source="doi.org")
+    return Difference(
+        code="doi_unregistered", severity="fault", message=message, cited=doi, found=right, source="doi.org"
+    )
 
 
 def _notices(record: Record, versions: list[Record], reference: Reference) -> Iterator[Problem]:
@@ -163,34 +203,66 @@ def _notices(record: Record, versions: list[Record], reference: Reference) -> It
         if witness.work.retracted:
             said.setdefault("retraction", witness.source)
     if "retraction" in said:
-        yield fault("retracted", f"The work was retracted ({said['retraction']}). Drop it, or say so where you cite it.")
+        yield fault(
+            "retracted",
+            f"The work was retracted ({said['retraction']}). Drop it, or say so where you cite it.",
+        )
     if "concern" in said:
         yield warning("concern", f"The journal has expressed concern about the work ({said['concern']}).")
     if "correction" in said:
-        yield warning("corrected", f"The work has a correction ({said['correction']}). See whether it bears on your use.")
+        yield warning(
+            "corrected",
+            f"The work has a correction ({said['correction']}). See whether it bears on your use.",
+        )
 
 
 def _versions(reference: Reference, record: Record, versions: list[Record]) -> Iterator[Problem]:
     cited, known = reference.work, record.work
-    published = [other for other in (record, *versions) if not is_preprint(other.work) and (other.work.venue or other.work.doi)]
+    published = [
+        other
+        for other in (record, *versions)
+        if not is_preprint(other.work) and (other.work.venue or other.work.doi)
+    ]
     if is_preprint(cited) or (is_preprint(known) and not cited.venue):
-        said = [(f"doi:{other.work.published_doi}", other.source) for other in (record, *versions) if other.work.published_doi]
-        said += [(", ".join(str(part) for part in (p.work.venue, p.work.year, p.work.doi) if part), p.source) for p in published]
+        said = [
+            (f"doi:{other.work.published_doi}", other.source)
+            for other in (record, *versions)
+            if other.work.published_doi
+        ]
+        said += [
+            (", ".join(str(part) for part in (p.work.venue, p.work.year, p.work.doi) if part), p.source)
+            for p in published
+        ]
         for where, source in said[:1]:
             message = f"The entry is a preprint; {source} has it as published since: {where}."
-            yield Difference(code="preprint_published", severity="warning", message=message, cited=cited.venue or "preprint", found=where, source=source)
+            yield Difference(
+                code="preprint_published",
+                severity="warning",
+                message=message,
+                cited=cited.venue or "preprint",
+                found=where,
+                source=source,
+            )
     elif is_preprint(known) and not published:
-        yield warning("venue_unconfirmed", f"{record.source} has only the preprint, and nothing confirms “{cited.venue}”.")
+        yield warning(
+            "venue_unconfirmed",
+            f"{record.source} has only the preprint, and nothing confirms “{cited.venue}”.",
+        )
 
 
 def _unmatched(reference: Reference, inquiry: Inquiry) -> Checked:
     cited = reference.work
     if holder := next((record for record in inquiry.records if _holds(record, reference)), None):
         return Checked(reference, "mismatch", [_misdirected(reference, holder)])
-    invented_doi: list[Problem] = [_unregistered(cited.doi, None)] if cited.doi and inquiry.doi_registered is False else []
+    invented_doi: list[Problem] = (
+        [_unregistered(cited.doi, None)] if cited.doi and inquiry.doi_registered is False else []
+    )
     if doubt := _doubt(reference, inquiry):
         return Checked(reference, "unknown", [*invented_doi, doubt])
-    absent = fault("not_found", f"No such work is in {' or '.join(inquiry.searched)}. Find the original, or drop the entry.")
+    absent = fault(
+        "not_found",
+        f"No such work is in {' or '.join(inquiry.searched)}. Find the original, or drop the entry.",
+    )
     return Checked(reference, "not_found", [absent, *invented_doi])
 
 
@@ -206,9 +278,13 @@ def _doubt(reference: Reference, inquiry: Inquiry) -> Problem | None:
     if not inquiry.searched:
         return warning("not_looked_up", "No service was asked, and no record on this machine confirms it.")
     if cited.doi and inquiry.doi_registered is not False:
-        return warning("doi_unconfirmed", f"No source says what work {cited.doi} is. Follow the link yourself.")
+        return warning(
+            "doi_unconfirmed", f"No source says what work {cited.doi} is. Follow the link yourself."
+        )
     if not cited.doi and (spot := _blind_spot(cited)):
-        return warning("not_indexed", f"It was not found, but the services cover {spot} poorly. Check it yourself.")
+        return warning(
+            "not_indexed", f"It was not found, but the services cover {spot} poorly. Check it yourself."
+        )
     return None
 
 

@@ -26,7 +26,9 @@ class Verifier:
         self.reached = False
         """Whether any service answered."""
 
-    async def verify(self, references: Sequence[Reference], *, ask: bool = True, thorough: bool = False) -> list[Checked]:
+    async def verify(
+        self, references: Sequence[Reference], *, ask: bool = True, thorough: bool = False
+    ) -> list[Checked]:
         cases = [(reference, self._at_hand(reference)) for reference in references]
         if cases and ask and not self._settings.offline:
             from litloop.evidence.references.lookup import look_up
@@ -63,6 +65,8 @@ def flag_duplicates(entries: Sequence[Checked]) -> None:
         handles = [(reference.place.file, block) for block in blocks(reference.work)]
         near = (other for handle in handles for other in earlier[handle][:20])
         if twin := next((other for other in near if match(other.work, reference.work)), None):
-            entry.problems.append(warning("duplicate_entry", f"It is the same work as {twin.key} ({twin.place})."))
+            entry.problems.append(
+                warning("duplicate_entry", f"It is the same work as {twin.key} ({twin.place}).")
+            )
         for handle in handles:
             earlier[handle].append(reference)

@@ -35,7 +35,9 @@ class Article:
         )
 
     def cards(self) -> list[Html]:
-        return [self._card(index) for index, sentence in enumerate(self._sentences) if self._has_card(sentence)]
+        return [
+            self._card(index) for index, sentence in enumerate(self._sentences) if self._has_card(sentence)
+        ]
 
     def needing_attention(self) -> int:
         return sum(self.standing(sentence) in ("fault", "warning", "edited") for sentence in self._sentences)
@@ -77,7 +79,9 @@ class Article:
 
     def _citation(self, citation: Citation, typed: str) -> Html:
         cites = [self._cite(cite, citation.narrative, f"-@{cite.key}" in typed) for cite in citation.cites]
-        inside = joined(piece for cite in [*cites, *filter(None, [citation.aside])] for piece in ("; ", cite))[2:]
+        inside = joined(
+            piece for cite in [*cites, *filter(None, [citation.aside])] for piece in ("; ", cite)
+        )[2:]
         return tag("span", "citation", Html(inside if citation.narrative else f"({inside})"))
 
     def _cite(self, cite: Cite, narrative: bool, year_only: bool) -> Html:
@@ -85,7 +89,9 @@ class Article:
         if not work:
             return tag("span", "unknown", f"{cite.key}?")
         pages = ", ".join(f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in cite.pages)
-        when = ", ".join(filter(None, [self._edition.year_of(work), pages and self._say("p. {page}", page=pages)]))
+        when = ", ".join(
+            filter(None, [self._edition.year_of(work), pages and self._say("p. {page}", page=pages)])
+        )
         who = "" if year_only else work.byline or work.citekey
         words = f"{who} ({when})" if narrative and when else " ".join(filter(None, [who, when]))
         return tag("a", "", words, href=f"#r{self._numbers[work.citekey]}", tabindex=-1)
@@ -99,8 +105,19 @@ class Article:
         return tag(
             "div",
             f"card {standing}",
-            tag("p", "verdict", tag("span", "", _SIGNS[standing], aria_hidden="true"), " ", self._headline(sentence)),
-            tag("div", "said", self._said(sentence), tag("a", "back", "↩", href=f"#s{index}", title=say("Back"))),
+            tag(
+                "p",
+                "verdict",
+                tag("span", "", _SIGNS[standing], aria_hidden="true"),
+                " ",
+                self._headline(sentence),
+            ),
+            tag(
+                "div",
+                "said",
+                self._said(sentence),
+                tag("a", "back", "↩", href=f"#s{index}", title=say("Back")),
+            ),
             tag("ul", "notes", notes) if notes else None,
             (self._source(sentence, work) for work in self._edition.cited_in(sentence)),
             id=f"e{index}",

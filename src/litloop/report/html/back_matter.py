@@ -49,7 +49,11 @@ def _quote(edition: Edition, item: ClaimEvidence) -> Html:
 def log(table: Table) -> Html:
     header = tag("tr", "", (tag("th", "", name, scope="col") for name in table.header))
     rows = (
-        tag("tr", "", (tag("td", "", cell, data_label=name) for name, cell in zip(table.header, row, strict=True)))
+        tag(
+            "tr",
+            "",
+            (tag("td", "", cell, data_label=name) for name, cell in zip(table.header, row, strict=True)),
+        )
         for row in table.rows
     )
     return tag("table", "log", tag("thead", "", header), tag("tbody", "", rows))
@@ -62,7 +66,9 @@ def references(edition: Edition) -> Html:
 
     def entry(number: int, work: Work) -> Html:
         badges = [tag("span", "badge fault", edition.say("Retracted"))] * work.retracted
-        badges += [tag("span", "badge", edition.say("abstract only"))] * (read_in_full.get(work.citekey) is False)
+        badges += [tag("span", "badge", edition.say("abstract only"))] * (
+            read_in_full.get(work.citekey) is False
+        )
         text = plain_markdown(reference(work), inline=True)
         if work.year:
             text = Html(text.replace(f"({work.year})", f"({edition.year_of(work)})", 1))

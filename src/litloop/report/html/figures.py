@@ -53,7 +53,11 @@ def citation_map(edition: Edition) -> Iterator[Content]:
     names = {work.citekey: _name(edition, work) for work in _by_year(edition.references)}
     links = [link for link in edition.links if link.citing in names and link.cited in names]
     if not links:
-        yield tag("p", "aside", say("No citation among these works is known, which does not show that there is none."))
+        yield tag(
+            "p",
+            "aside",
+            say("No citation among these works is known, which does not show that there is none."),
+        )
         return
     rows = {key: index * _ROW + _ROW // 2 for index, key in enumerate(names)}
     reach = max(abs(rows[link.citing] - rows[link.cited]) for link in links)
@@ -68,9 +72,12 @@ def citation_map(edition: Edition) -> Iterator[Content]:
         role="img",
         aria_label=say("Citation map"),
     )
-    yield tag("p", "aside", say("An arrow leads from a work to one that it cites. Only known citations are drawn."))
+    yield tag(
+        "p", "aside", say("An arrow leads from a work to one that it cites. Only known citations are drawn.")
+    )
     lines = (
-        tag("li", "", f"{names[link.citing]} → {names[link.cited]} ({say(_BASES[link.basis])})") for link in links
+        tag("li", "", f"{names[link.citing]} → {names[link.cited]} ({say(_BASES[link.basis])})")
+        for link in links
     )
     yield tag("details", "", tag("summary", "", say("How each is known")), tag("ul", "", lines))
 
@@ -81,7 +88,9 @@ _HEAD = {"markerWidth": 7, "markerHeight": 6, "refX": 6, "refY": 3, "markerUnits
 def _arc(start: int, end: int, reach: int) -> Html:
     x = _SPINE - 10
     bend = round(x - 30 - 110 * abs(start - end) / max(reach, 4 * _ROW))
-    return tag("path", "arc", d=f"M{x} {start}C{bend} {start} {bend} {end} {x} {end}", marker_end="url(#head)")
+    return tag(
+        "path", "arc", d=f"M{x} {start}C{bend} {start} {bend} {end} {x} {end}", marker_end="url(#head)"
+    )
 
 
 def _node(name: str, y: int, cited: int) -> Html:

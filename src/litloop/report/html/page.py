@@ -44,7 +44,10 @@ def render_page(edition: Edition) -> str:
         tag("header", "", _header(edition, title)),
         _toolbar(edition, article, [(id, heading) for id, heading, _ in parts if heading]),
         tag("article", "", text),
-        (section(id, heading, content) if heading else tag("section", "", content, id=id) for id, heading, content in parts),
+        (
+            section(id, heading, content) if heading else tag("section", "", content, id=id)
+            for id, heading, content in parts
+        ),
     )
     body = tag("body", "", main, _panel(edition), tag("script", "", script))
     page = tag("html", "", tag("head", "", head), body, lang="zh-Hans" if say.chinese else "en")
@@ -112,14 +115,21 @@ def _toolbar(edition: Edition, article: Article, contents: list[tuple[str, str]]
         "div",
         "tools",
         tag("nav", "", (tag("a", "", heading, href=f"#{id}") for id, heading in contents)),
-        tag("p", "legend", button, (tag("span", f"sample {kind}", text) for kind, text in legend.items() if kind in present)),
+        tag(
+            "p",
+            "legend",
+            button,
+            (tag("span", f"sample {kind}", text) for kind, text in legend.items() if kind in present),
+        ),
     )
 
 
 def _back_matter(edition: Edition, article: Article) -> Iterator[tuple[str, str, Content]]:
     say, run = edition.say, edition.run
     if run and run.claims:
-        note = tag("p", "aside", say("As the run recorded them, before any edit.")) if edition.edited else None
+        note = (
+            tag("p", "aside", say("As the run recorded them, before any edit.")) if edition.edited else None
+        )
         yield "claims", say("For and against"), [note, *(back_matter.claim(edition, c) for c in run.claims)]
     if edition.flow and edition.flow.identified:
         yield "flow", say("Flow of records"), figures.flow_chart(say, edition.flow)
@@ -129,7 +139,11 @@ def _back_matter(edition: Edition, article: Article) -> Iterator[tuple[str, str,
         yield "map", say("Citation map"), figures.citation_map(edition)
     if run:
         log = search_log(say, run.searches)
-        yield "searches", say("Searches"), back_matter.log(log) if log.rows else tag("p", "", say("No search was run."))
+        yield (
+            "searches",
+            say("Searches"),
+            back_matter.log(log) if log.rows else tag("p", "", say("No search was run.")),
+        )
     if edition.parts.appendix:
         yield "appendix", "", plain_markdown(edition.parts.appendix)
     if edition.references:
@@ -141,12 +155,18 @@ def _back_matter(edition: Edition, article: Article) -> Iterator[tuple[str, str,
 def _panel(edition: Edition) -> Html:
     say = edition.say
     buttons = {"previous": ("↑", say("Previous")), "next": ("↓", say("Next")), "close": ("✕", say("Close"))}
-    controls = (tag("button", "", sign, type="button", id=id, aria_label=name) for id, (sign, name) in buttons.items())
+    controls = (
+        tag("button", "", sign, type="button", id=id, aria_label=name) for id, (sign, name) in buttons.items()
+    )
     return tag(
         "aside",
         "",
         tag("div", "controls", tag("span", "", say("Evidence")), controls),
-        tag("p", "hint", say("Select a cited sentence to see what its source says. Keys: j and k move, Esc closes.")),
+        tag(
+            "p",
+            "hint",
+            say("Select a cited sentence to see what its source says. Keys: j and k move, Esc closes."),
+        ),
         tag("div", "", id="shown", aria_live="polite"),
         id="panel",
         aria_label=say("Evidence"),

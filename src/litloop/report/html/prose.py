@@ -71,7 +71,9 @@ def citations_in(markdown: str, is_key: IsKey) -> list[Citation]:
     return [c for c in find_citations(prose, is_key) if "\n\n" not in markdown[c.start : c.end]]
 
 
-def _resolved(rendered: str, citations: list[Html], wrap: Wrap, close: Callable[[int], Html]) -> Iterator[str]:
+def _resolved(
+    rendered: str, citations: list[Html], wrap: Wrap, close: Callable[[int], Html]
+) -> Iterator[str]:
     """Text is wrapped run by run, since a sentence may begin or end inside emphasis or cross table cells."""
     current: int | None = None
     run: list[str] = []

@@ -18,7 +18,9 @@ def tag(name: str, classes: str = "", /, *content: Content, **attributes: object
     """An element. `aria_label` gives `aria-label`; None leaves an attribute out."""
     named = {"class": classes.strip() or None} | attributes
     opening = name + "".join(
-        f' {key.replace("_", "-")}="{escape(str(value))}"' for key, value in named.items() if value is not None
+        f' {key.replace("_", "-")}="{escape(str(value))}"'
+        for key, value in named.items()
+        if value is not None
     )
     return Html(f"<{opening}>" if name in _VOID else f"<{opening}>{joined(content)}</{name}>")
 
