@@ -76,9 +76,7 @@ def main() -> None:
             f"  altered numbers flagged: {1 - after['confirmed'] / after.total():.1%} (target: at least 90%)"
         )
         print(f"    as number_mismatch: {after['mismatch'] / after.total():.1%}")
-        print(
-            f"  the same numbers flagged before they were altered: {1 - before['confirmed'] / len(numbers):.1%}"
-        )
+        print(f"  flagged before they were altered: {1 - before['confirmed'] / len(numbers):.1%}")
 
 
 if __name__ == "__main__":

@@ -37,7 +37,7 @@ class Corpus(Protocol):
 
 
 class LedgerCorpus:
-    """The project's works. `extra` are those of a bibliography, which count when the ledger has no such key."""
+    """The project's works. `extra` are those of a bibliography, for keys that the ledger lacks."""
 
     def __init__(self, project: Project, extra: Sequence[Work] = ()) -> None:
         self._ledger = project.ledger

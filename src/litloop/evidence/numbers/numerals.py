@@ -4,21 +4,24 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-_ONES = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"  # noqa: E501
+_ONES = """zero one two three four five six seven eight nine ten
+    eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"""
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _WORDS = {word: n for n, word in enumerate(_ONES.split())} | {
     w: 10 * n for n, w in enumerate(_TENS.split(), 2)
 }
 _SCALES = {
     "hundred": 1e2, "thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12, "bn": 1e9,
-    "k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9, "千": 1e3, "万": 1e4, "十万": 1e5, "百万": 1e6, "千万": 1e7, "亿": 1e8, "万亿": 1e12,
+    "k": 1e3, "K": 1e3, "M": 1e6, "B": 1e9,
+    "千": 1e3, "万": 1e4, "十万": 1e5, "百万": 1e6, "千万": 1e7, "亿": 1e8, "万亿": 1e12,
 }  # fmt: skip
 _HAN_DIGITS = {digit: n for n, digit in enumerate("零一二三四五六七八九")} | {"两": 2}
 _HAN_PLACES = {"十": 10, "百": 100, "千": 1000}
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−–", "0123456789---")
 
 _DIGITS = (
-    r"(?P<whole>\d{1,3}(?:[,\u2009\u202f\u00a0]\d{3})+(?!\d)|\d{1,3}(?: 000)+(?!\d)|\d{1,15}|(?<![\w.)\]%])(?=\.\d))"
+    r"(?P<whole>\d{1,3}(?:[,\u2009\u202f\u00a0]\d{3})+(?!\d)|\d{1,3}(?: 000)+(?!\d)"
+    r"|\d{1,15}|(?<![\w.)\]%])(?=\.\d))"
     r"(?:[.·．](?P<decimals>\d{1,15}))?"
     r"(?:(?:[eE]|\s?[×x*]\s?10\s?\^?[({]?)(?P<exponent>[-−–+⁻]?[\d⁰¹²³⁴-⁹]{1,2})(?![\d.]\d)[)}^]?)?"
 )
@@ -48,7 +51,7 @@ def numerals(text: str) -> Iterator[Numeral]:
     for match in _NUMERAL.finditer(text):
         scale = _SCALES.get(match["scale"] or match["letter"] or match["wan"], 1)
         if match["words"] or match["han"]:
-            figure = _english(match["words"]) if match["words"] else _chinese(match["han"])
+            figure = float(_english(match["words"]) if match["words"] else _chinese(match["han"]))
             yield Numeral(*match.span(), figure, 1, scale, spelled=True)
         else:
             decimals = match["decimals"] or ""

@@ -13,31 +13,38 @@ Hedge = Literal["about", "above", "below"]
 
 _LETTER = rf"[^\W\d{CJK}]"
 _NOT_PROSE = re.compile(
-    r"https?://\S+|\b10\.\d{4,}/\S+|\[[\d\s,;–-]*\]|\b\d+(?:[./]\d+){2,}|\b\d/\d\b(?![.,]\d)|^\W*\d+(?:\.\d+)*[.)、]\s"
+    r"https?://\S+|\b10\.\d{4,}/\S+|\[[\d\s,;–-]*\]|\b\d+(?:[./]\d+){2,}"
+    r"|\b\d/\d\b(?![.,]\d)|^\W*\d+(?:\.\d+)*[.)、]\s"
 )
 _REFERENCES = re.compile(
-    r"(?<=[^\W\d]) ?\(\d{1,2}(?:\s?[,–-]\s?\d{1,3})*\)|(?<=[a-z)%][.,])\d{1,3}(?:[,–-]\d{1,3})*(?!\S)|(?<=[:;,] )\(?\d\)"
+    r"(?<=\w) ?\(\d{1,2}(?:\s?[,–-]\s?\d{1,3})*\)|(?<=[a-z)%][.,])\d{1,3}(?:[,–-]\d{1,3})*(?!\S)"
+    r"|(?<=[:;,] )\(?\d\)"
 )
 _IN_A_NAME = re.compile(rf"(?:{_LETTER}[-‐‑–@]?|{_LETTER}\d+[-./]|[#§第])$")
 _NAME_GOES_ON = re.compile(rf"{_LETTER}|[-‐](?:[A-Z]|[α-ω])|['′’]")
 _LABELLED = re.compile(
-    r"(?:\b(?:fig(?:ure)?|table|sec(?:tion)?|eq(?:uation)?|chapter|appendix|ref|page|pp?(?=\.)|no(?=\.)|step|type|phase"
-    r"|stage|grade|class|level|version|experiment|study|group|track|task|model|chromosome|exon|interleukin|caspase)s?\.?"
+    r"(?:\b(?:fig(?:ure)?|table|sec(?:tion)?|eq(?:uation)?|chapter|appendix|ref|page|pp?(?=\.)|no(?=\.)|step"
+    r"|type|phase"
+    r"|stage|grade|class|level|version|experiment|study|group|track|task|model"
+    r"|chromosome|exon|interleukin|caspase)s?\.?"
     r"\s(?:\d+(?:, | and | or |[-–/]))*|(?<![代发列])[图表]\s?|(?:赛道|任务|实验|阶段)\s?)$",
     re.IGNORECASE,
 )
 _COUNTED = re.compile(
-    r" (?!was|is|has|as|this|its|shows|suggests|series|analysis)[a-z]+s\b| (?:people|men|women|children|mice)|\s?[名例个人只篇条]"
+    r" (?!was|is|has|as|this|its|shows|suggests|series|analysis)[a-z]+s\b"
+    r"| (?:people|men|women|children|mice)|\s?[名例个人只篇条]"
 )
 _PERIOD = re.compile(r"\b(day|week|month)s? $", re.IGNORECASE)
 _RANGE = re.compile(r"\s?(?:[-–—~～±至到]|to|and|or|vs\.?|versus|,(?: and| or)?|、|和)\s?")
 _HEDGES: dict[Hedge, re.Pattern[str]] = {
     "about": re.compile(
-        r"(?:about|approximately|approx\.|around|roughly|nearly|almost|some|ca\.|estimated|close to|[~∼≈约近]|约为)\s?[$€£]?$",
+        r"(?:about|approximately|approx\.|around|roughly|nearly|almost|some|ca\.|estimated"
+        r"|close to|[~∼≈约近]|约为)\s?[$€£]?$",
         re.I,
     ),
     "above": re.compile(
-        r"(?:over|above|(?:more|greater|higher|longer) than|at least|exceed\w*|[>≥]|超过|至少|大于|逾)\s?[$€£]?$",
+        r"(?:over|above|(?:more|greater|higher|longer) than|at least|exceed\w*"
+        r"|[>≥]|超过|至少|大于|逾)\s?[$€£]?$",
         re.I,
     ),
     "below": re.compile(
@@ -45,7 +52,8 @@ _HEDGES: dict[Hedge, re.Pattern[str]] = {
     ),
 }
 _COMPUTED = re.compile(
-    r"[(\[（][^()（）]{0,30}(?:computed|calculated|计算值?|换算|推算)[^()（）]{0,60}[)\]）]|[,，;] ?computed\)",
+    r"[(\[（][^()（）]{0,30}(?:computed|calculated|计算值?|换算|推算)[^()（）]{0,60}[)\]）]"
+    r"|[,，;] ?computed\)",
     re.I,
 )
 _FRACTIONS = {

@@ -13,7 +13,10 @@ class Unit:
     offset: float = 0
 
 
-_PREFIXES = {"p": 1e-12, "n": 1e-9, "μ": 1e-6, "µ": 1e-6, "u": 1e-6, "m": 1e-3, "c": 1e-2, "d": 1e-1, "": 1, "k": 1e3, "M": 1e6, "G": 1e9, "T": 1e12}  # fmt: skip
+_PREFIXES = {
+    "p": 1e-12, "n": 1e-9, "μ": 1e-6, "µ": 1e-6, "u": 1e-6, "m": 1e-3, "c": 1e-2, "d": 1e-1,
+    "": 1, "k": 1e3, "M": 1e6, "G": 1e9, "T": 1e12,
+}  # fmt: skip
 _SPELLED = {"nano": 1e-9, "micro": 1e-6, "milli": 1e-3, "centi": 1e-2, "": 1, "kilo": 1e3}
 _METRIC = {
     "length": ("m", "pnμµumck", "meter metre"),
@@ -78,7 +81,7 @@ _OTHERS = {
 
 
 def _table() -> dict[str, Unit]:
-    table = {}
+    table: dict[str, Unit] = {}
     for dimension, (symbols, prefixes, names) in _METRIC.items():
         table |= {p + s: Unit(dimension, _PREFIXES[p]) for s in symbols.split() for p in ("", *prefixes)}
         table |= {p + n: Unit(dimension, factor) for n in names.split() for p, factor in _SPELLED.items()}

@@ -27,7 +27,7 @@ _CJK = re.compile(f"[{CJK}]")
 def split_sentences(
     text: str, unbroken: Sequence[Span] = (), citations: Sequence[Span] = ()
 ) -> Iterator[Span]:
-    """No sentence ends inside an `unbroken` span. One of `citations` after the full stop joins its sentence."""
+    """No sentence ends inside an `unbroken` span. A citation after the full stop joins its sentence."""
     inside = bytearray(len(text) + 1)
     for first, last in (*unbroken, *citations):
         inside[first + 1 : last] = b"\1" * (last - first - 1)

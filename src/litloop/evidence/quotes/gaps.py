@@ -13,7 +13,7 @@ _PLAIN = str.maketrans(
     | {"≤": "<=", "⩽": "<=", "≦": "<=", "≥": ">=", "⩾": ">=", "≧": ">=", "≠": "!=", "⁄": "/"}
 )
 _SIGN = re.compile(r"[<>!]=|[<>=±%‰+~$€£¥↑↓]")
-_DIGITS = re.compile(r"\d*")
+_THREE_DIGITS = re.compile(r"\d{3}(?!\d)")
 _UNSPACED = re.compile(f"[{CJK}\u0e00-\u0eff]")
 _NEGATING = re.compile(r"(?<![^\W\d_])(?:a|an|in|im|no|not|now)$", re.IGNORECASE)
 _BROKEN_WORD = re.compile(r"[\u00ad\ufffe\x02]\s*|[-‐]\s*\n\s*")
@@ -85,8 +85,7 @@ def _readings(text: str, start: int, end: int) -> set[tuple[str, str]]:
     if not text[end].isdigit():
         return {(signs, "")}
     if text[start - 1].isdigit():
-        digits = _DIGITS.match(text, end)
-        return {(signs, joint) for joint in _joints(gap, bool(digits) and len(digits[0]) == 3)}
+        return {(signs, joint) for joint in _joints(gap, bool(_THREE_DIGITS.match(text, end)))}
     return {(signs, prefix) for prefix in _prefixes(gap, "−" in text[start:end])}
 
 

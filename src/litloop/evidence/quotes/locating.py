@@ -47,7 +47,7 @@ def locate(quote: str, citekey: str, texts: Sequence[Text]) -> Quote | None:
 
 
 def find(quote: str, citekey: str, texts: Sequence[Text], *, negated: bool = False) -> Iterator[Located]:
-    """Every place. `negated` says that the writer's own words supply a negation that the quotation cuts off."""
+    """Every place. `negated` says that the writer supplies a negation that the quotation cuts off."""
     ways = [parts for parts in (_literal(quote), _edited(quote)) if parts]
     for text in texts:
         pages = pages_of(text)
@@ -73,7 +73,8 @@ def _literal(quote: str) -> list[_Part]:
 def _edited(quote: str) -> list[_Part]:
     """The parts between ellipses and brackets; none if it has neither, or if it adds a negation at an end."""
     quote = _CHANGED_CASE.sub(r"\1", quote)
-    parts, position, inserted = [], 0, ""
+    parts: list[_Part] = []
+    position, inserted = 0, ""
     for cut in [*_BREAK.finditer(quote), None]:
         words = quote[position : cut.start() if cut else None]
         if letters(words):

@@ -3,13 +3,14 @@
 import re
 
 NEGATION = re.compile(
-    r"\b(?:no|not(?! only)|never|none|neither|nor|non|cannot|without|nothing|nobody|hardly|scarcely|rarely|seldom"
-    r"|unable|unlikely|fail(?:s|ed)? to|lack(?:s|ed|ing)?)\b|n['’]t\b|不(?![同仅断少过])|未(?!来)|没|无(?!论)|并非",
+    r"\b(?:no|not(?! only)|never|none|neither|nor|non|cannot|without|nothing|nobody"
+    r"|hardly|scarcely|rarely|seldom|unable|unlikely|fail(?:s|ed)? to|lack(?:s|ed|ing)?)\b"
+    r"|n['’]t\b|不(?![同仅断少过])|未(?!来)|没|无(?!论)|并非",
     re.IGNORECASE,
 )
 _DIRECTION = re.compile(
-    r"\b(?:increas|decreas|reduc|rais|ris[ei]|rose|f[ae]ll|high|low|more|less|few|better|wors|improv|impair|positiv|negativ"
-    r"|great|larg|small)|增|减|升|降|高|低",
+    r"\b(?:increas|decreas|reduc|rais|ris[ei]|rose|f[ae]ll|high|low|more|less|few|better|wors"
+    r"|improv|impair|positiv|negativ|great|larg|small)|增|减|升|降|高|低",
     re.IGNORECASE,
 )
 _NEGATED_START = re.compile(

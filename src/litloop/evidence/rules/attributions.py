@@ -22,7 +22,8 @@ _AUTHOR_AND_YEAR = re.compile(
     rf"|([{CJK}]{{2}})等人?\s*[(（,，]\s*{_YEAR}"
 )
 _NOT_A_NAME = re.compile(
-    r"(?:Jan|Febr)uary|March|April|May|June|July|August|(?:Septem|Octo|Novem|Decem)ber|Spring|Summer|Autumn|Winter"
+    r"(?:Jan|Febr)uary|March|April|May|June|July|August|(?:Septem|Octo|Novem|Decem)ber"
+    r"|Spring|Summer|Autumn|Winter"
     r"|Since|Until|From|Before|After|In|By"
 )
 _MARKER = re.compile(
@@ -30,9 +31,12 @@ _MARKER = re.compile(
 )
 _AN_INTERVAL = re.compile(r"(?:\bin|interval|range|CI|IQR|∈|区间|范围)[ :：=]*$")
 _PLACEHOLDER = re.compile(
-    r"[\[(（【<][^\[\]()（）]{0,25}(?:citations? (?:needed|required|here)|(?:insert|add|needs?) (?:an? )?(?:citation|reference|source)s?"
-    r"|(?:reference|source|ref)s? (?:needed|required|here)|来源请求|引用待补|待补充?引用|需要引用)[^\[\]()（）]{0,25}[\])）】>]"
-    r"|\[(?:refs?|references?|cite|citation|source|\?+|TODO|引用|文献|参考文献)\.?(?: ?\d*|:[^\]]*)\]|\(Author,? Year\)",
+    r"[\[(（【<][^\[\]()（）]{0,25}"
+    r"(?:citations? (?:needed|required|here)|(?:insert|add|needs?) (?:an? )?(?:citation|reference|source)s?"
+    r"|(?:reference|source|ref)s? (?:needed|required|here)|来源请求|引用待补|待补充?引用|需要引用)"
+    r"[^\[\]()（）]{0,25}[\])）】>]"
+    r"|\[(?:refs?|references?|cite|citation|source|\?+|TODO|引用|文献|参考文献)\.?(?: ?\d*|:[^\]]*)\]"
+    r"|\(Author,? Year\)",
     re.IGNORECASE,
 )
 _CITE = "Cite it as [@citekey], with a key that a search returned, or delete the statement."
@@ -111,5 +115,5 @@ def keep_marks(sentences: Sequence[tuple[Sentence, Statement]], earlier: Sequenc
         for claim, before in failed if not sentence.citekeys else ():
             if fuzz.ratio(claim, statement.claim) >= _SAME_SENTENCE:
                 codes = ", ".join(problem.code for problem in before.problems)
-                message = f"This sentence failed the check ({codes}) and only lost its citation. Correct or delete it."
+                message = f"It failed the check ({codes}) and only lost its citation. Correct or delete it."
                 sentence.flag("citation_dropped", message, fault=bool(before.faults))

@@ -7,7 +7,7 @@ from litloop.evidence.findings import Sentence
 from litloop.evidence.prose import Statement
 from litloop.evidence.prose.quotations import is_quotation
 from litloop.evidence.prose.statements import without_attribution
-from litloop.evidence.quotes import Located, find, locate, nearest
+from litloop.evidence.quotes import Located, find, nearest, why_absent
 from litloop.evidence.quotes.nearby import likeness
 from litloop.evidence.quotes.omissions import NEGATION
 from litloop.evidence.quotes.skeleton import letters
@@ -77,10 +77,9 @@ def _flag_missing(sentence: Sentence, words: str, works: Sequence[Cited], by_mod
         return
     sentence.quote = "missing"
     message = f"“{words[:200]}” is not in {' or '.join(work.key for work in works)}."
-    if any(locate(words, work.key, work.source.replaced) for work in works):
-        message += " It stood in a file that has since been replaced."
-    elif all(text.extent == "abstract" for work in works for text in work.source.texts):
-        message += " Only the abstract could be searched."
+    texts = [text for work in works for text in work.source.texts]
+    replaced = [text for work in works for text in work.source.replaced]
+    message += f" {why_absent(words, texts, replaced)}".rstrip()
     if near:
         message += f" The nearest passage is: “{near[1].text}”"
         sentence.evidence.append(near[0].evidence(near[1], "passage"))
