@@ -15,10 +15,9 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from litloop.evidence.audit import audit
-
 from benchmarks.data import data
 from benchmarks.reference_lists import separated
+from litloop.evidence.audit import audit
 from litloop.project.project import Project
 from litloop.project.settings import load_settings
 

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from litloop.errors import InputError
 from litloop.evidence.citations import cited_keys
 from litloop.evidence.manuscripts import read_manuscript
+from litloop.evidence.references.reference import Place
 
 NUMBERED = "\n\n# References\n\n" + "".join(
     f"{number}. {name} A. Lichens of the {number}th shore. Oikos. 2020;{number}:1-9.\n"
@@ -83,7 +84,7 @@ def test_numbers_are_tied_to_entries(read, typed, tied):
         ("Van der Berg's (2019b) view.", "Van der Berg's [@vanderberg2019wind] view."),
         ("It grows (e.g., Mueller 2018: 12).", "It grows [@muller2018snow]."),
         ("It grows (n = 12; see Müller, 2018).", "It grows (n = 12) [@muller2018snow]."),
-        ("It harms (WHO, 2021).", "It harms [@worldhealthorganizat2021air]."),
+        ("It harms (WHO, 2021).", "It harms [@who2021air]."),
         ("We sampled (May 2020) and (in 2019) again (Reed 2020).", "We sampled (May 2020) and (in 2019) again [@reed2020rock]."),
     ],
 )  # fmt: skip
@@ -174,7 +175,7 @@ def test_latex_follows_its_inputs_and_knows_their_lines(read, root):
         ("paper.tex", 8),
     ]
     assert manuscript.bibliographies == [root / f"{name}.bib" for name in "abc"]
-    assert manuscript.unread == [f"{root / 'paper.tex'}:7: lost is included but was not found."]
+    assert manuscript.unread == [(Place(root / "paper.tex", 7), "lost is included but was not found.")]
 
 
 def test_latex_may_hold_its_own_list(read):

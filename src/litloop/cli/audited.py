@@ -5,8 +5,8 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from litloop.evidence.audit import Audit
 from litloop.evidence.findings import Evidence, Problem, Sentence
-from litloop.evidence.manuscripts.result import Audit
 from litloop.evidence.references.reference import Checked, Place
 
 _FAULTY = {

@@ -1,9 +1,15 @@
 """`evidence.json`: the excerpts and verdicts that let a report be checked where its ledger is not."""
 
+from pathlib import Path
+from typing import Any
+
 from pydantic import BaseModel
 
 from litloop.evidence.corpus import Corpus, Source
 from litloop.evidence.findings import Evidence, Findings, Sentence
+from litloop.evidence.manuscripts.located import Located
+from litloop.evidence.marks import unmark
+from litloop.project.files import read_document
 from litloop.works.record import Work
 from litloop.works.text import Text
 
@@ -21,10 +27,35 @@ class Bundle(BaseModel):
         records = {work.citekey: work.model_copy(update={"abstract": ""}) for work in works}
         return Bundle(works=list(records.values()), sentences=findings.sentences, judge=findings.judge)
 
+    @property
+    def by_key(self) -> dict[str, Work]:
+        return {key: work for work in self.works for key in (work.citekey, *work.aliases)}
+
+
+class Received(Bundle):
+    """As it is read beside a report, with the little that the check needs from the record of the run."""
+
+    run: dict[str, Any] = {}
+    respelled: dict[str, str] = {}
+
+    @property
+    def by_model(self) -> bool:
+        return self.run.get("form") != "brief"
+
+    def as_checked(self, report: Located) -> Located:
+        """A survey's report may name works by bare keys, which were checked as citations."""
+        return report.sub(".+", lambda line: self.respelled.get(unmark(line[0]), line[0]))
+
+
+def bundle_beside(path: Path, *, is_report: bool) -> Received | None:
+    evidence = path.with_name("evidence.json")
+    belongs = is_report or path.name == "report.md"
+    return read_document(evidence, Received) if belongs and evidence.is_file() else None
+
 
 class BundleCorpus:
     def __init__(self, bundle: Bundle) -> None:
-        self._works = {key: work for work in bundle.works for key in (work.citekey, *work.aliases)}
+        self._works = bundle.by_key
         self._sentences = {" ".join(sentence.text.split()): sentence for sentence in bundle.sentences}
         self._evidence = [item for sentence in bundle.sentences for item in sentence.evidence]
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from litloop.errors import InputError
 from litloop.evidence.manuscripts.located import Located
+from litloop.evidence.references.reference import Place
 from litloop.project.files import read_text
 
 
@@ -45,7 +46,7 @@ class Source:
         self._folder = path.parent
         self._encoding = encoding
         self._length = 0
-        self.unread: list[str] = []
+        self.unread: list[tuple[Place, str]] = []
         self.whole = _expanded(self._read(path, ()))
 
     @property
@@ -66,7 +67,7 @@ class Source:
             position = include.end()
             child = self._find(name.strip(' "'), path)
             if child is None:
-                self.unread.append(f"{text.place(include.start())}: {name} is included but was not found.")
+                self.unread.append((text.place(include.start()), f"{name} is included but was not found."))
             elif child.resolve() not in (lineage := (*ancestors, path.resolve())):
                 parts.append(self._read(child, lineage))
         return Located.joined([*parts, text.between(position)])

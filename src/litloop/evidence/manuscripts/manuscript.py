@@ -35,7 +35,7 @@ class Manuscript:
     """Keys that belong in the list without being cited, as by `\\nocite`; `*` is all of them."""
     is_report: bool = False
     """Whether litloop wrote it."""
-    unread: list[str] = field(default_factory=list)
+    unread: list[tuple[Place, str]] = field(default_factory=list)
     """Parts that could not be read, each with its cause."""
 
 

@@ -12,7 +12,9 @@ from litloop.evidence.manuscripts.manuscript import Manuscript
 from litloop.evidence.manuscripts.typed import read_typed
 
 _REPORT = "<!-- litloop report"
-_APPENDIX = re.compile(r"^<!-- litloop appendix -->.*", re.MULTILINE | re.DOTALL)
+_HEAD = re.compile(r"\A\s*<!-- litloop report[^>]*-->(?:\s*# .*)?(?:\s*> \*\*.*(?:\n>.*)*)?")
+_APPENDIX = re.compile(r"^<!-- litloop appendix -->", re.MULTILINE)
+_UNCITING_LINE = re.compile(r"^(?:#|\||- \*\*|  - |(?!(?:.+\n)*?.*(?<![\w\\/])@)).*", re.MULTILINE)
 _FRONT_MATTER = re.compile(
     r"\A\s*---[ \t]*\n(?=[\w#-])(.*?)\n(?:---|\.\.\.)[ \t]*$", re.MULTILINE | re.DOTALL
 )
@@ -22,7 +24,7 @@ _NOT_PROSE = re.compile(r"^(```|~~~).*?^\1|<!--.*?-->", re.MULTILINE | re.DOTALL
 def read_markdown(path: Path, text: str) -> Manuscript:
     document = Located.of_file(path, text)
     if text.lstrip().startswith(_REPORT) or _APPENDIX.search(text):
-        return Manuscript(document.sub(_APPENDIX, ""), is_report=True)
+        return Manuscript(_report_body(document), is_report=True)
     front = _FRONT_MATTER.match(text)
     settings = _settings(path, front[1]) if front else {}
     document = document.between(front.end() if front else 0).sub(_NOT_PROSE, "")
@@ -37,6 +39,15 @@ def read_markdown(path: Path, text: str) -> Manuscript:
     unused = " ".join(_strings(settings.get("nocite")))
     manuscript.listed |= {"*"} if "@*" in unused else set(cited_keys(unused))
     return manuscript
+
+
+def _report_body(report: Located) -> Located:
+    """Without what litloop draws from the ledger, but with whatever a person has added at the end and cites."""
+    report = report.sub(_HEAD, "")
+    if not (appendix := _APPENDIX.search(report.text)):
+        return report
+    added = report.between(appendix.end()).sub(_UNCITING_LINE, "")
+    return Located.joined([report.between(0, appendix.start()), added])
 
 
 def _settings(path: Path, front_matter: str) -> dict[str, Any]:

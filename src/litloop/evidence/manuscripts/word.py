@@ -9,9 +9,8 @@ from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from litloop.evidence.manuscripts.fields import Fields
-
 from litloop.errors import InputError
+from litloop.evidence.manuscripts.fields import Fields
 from litloop.evidence.manuscripts.lists import HEADING, take_list
 from litloop.evidence.manuscripts.located import Located
 from litloop.evidence.manuscripts.manuscript import Manuscript, as_prose

@@ -30,7 +30,7 @@ class Place:
         return {"file": str(self.file), "line": None, self.unit: self.number}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Reference:
     """What the manuscript says about a work."""
 
@@ -74,6 +74,9 @@ class Checked:
     @property
     def faults(self) -> list[Problem]:
         return [problem for problem in self.problems if problem.severity == "fault"]
+
+    def has(self, code: str) -> bool:
+        return any(problem.code == code for problem in self.problems)
 
     def to_json(self) -> dict[str, Any]:
         return {

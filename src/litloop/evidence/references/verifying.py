@@ -1,7 +1,7 @@
 """Verifying references against the user's trusted records, the ledger and the services."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from litloop.evidence.references.catalogue import Catalogue
 from litloop.evidence.references.reference import Checked, Record, Reference, warning
@@ -9,15 +9,14 @@ from litloop.evidence.references.verdicts import Inquiry, decide
 from litloop.project.ledger import Ledger
 from litloop.project.settings import Settings
 from litloop.works.matching import blocks, match
-from litloop.works.record import Work
 
 
 class Verifier:
     """`trusted` holds the user's records by the name of their file. Offline, they decide alone."""
 
-    def __init__(self, settings: Settings, trusted: dict[str, list[Work]], ledger: Ledger | None) -> None:
+    def __init__(self, settings: Settings, trusted: dict[str, list[Reference]], ledger: Ledger) -> None:
         self._settings = settings
-        self._trusted = {name: Catalogue(works) for name, works in trusted.items()}
+        self._trusted = {name: Catalogue([r.work for r in records]) for name, records in trusted.items()}
         self._closed = bool(trusted) and settings.offline
         self._ledger = None if self._closed else ledger
         self._found = Catalogue(self._ledger.works.all() if self._ledger else [])
@@ -27,15 +26,16 @@ class Verifier:
         """Whether any service answered."""
 
     async def verify(
-        self, references: Sequence[Reference], *, ask: bool = True, thorough: bool = False
+        self, references: Sequence[Reference], *, unasked: Collection[Reference], thorough: bool = False
     ) -> list[Checked]:
         cases = [(reference, self._at_hand(reference)) for reference in references]
-        if cases and ask and not self._settings.offline:
+        asked = [case for case in cases if case[0] not in unasked]
+        if asked and not self._settings.offline:
             from litloop.evidence.references.lookup import look_up
             from litloop.sources.services import Services
 
             async with Services(self._settings) as services:
-                await look_up(services, cases, thorough=thorough)
+                await look_up(services, asked, thorough=thorough)
         for _, inquiry in cases:
             self.failures |= inquiry.failures
             self.reached |= inquiry.reached
