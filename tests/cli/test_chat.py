@@ -98,7 +98,8 @@ def test_completion_consent_ctrl_c_and_history_in_a_real_terminal(model, cli):
     terminal = RealTerminal()
     try:
         terminal.type("", until=["›"])
-        terminal.type("/der\t", until=["ive"])
+        terminal.type("/der", until=["Test a statement"])
+        terminal.type("\t", until=["ive"])
         terminal.type(" 1 + 1 = 2\r", until=["[y/N]"])
         terminal.type("n\r", until=["needs your consent", "›"])
         terminal.type("\x1b[A", until=["1 + 1 = 2"])

@@ -89,7 +89,7 @@ def test_a_reminder_comes_when_it_changes_and_the_briefing_after_compaction(hook
         ("/litloop:survey-scan Crohn's disease --dry-run", "Crohn's disease"),
         ("/litloop:ask", "question is empty"),
         ("/litloop:ask Why? --mode psychic", "search or knowledge"),
-        ("/litloop:ask Why? --max-searches many", "whole number"),
+        ("/litloop:ask Why? --max-searches many", "must be a number"),
         ("/litloop:ask Why? --colour red", "has no --colour"),
         ("/litloop:ask Why? --mode", "needs a value"),
         ("/litloop:resume", "No run or loop is open"),

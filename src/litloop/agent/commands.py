@@ -80,7 +80,9 @@ async def resume_loop(
         )
 
 
-async def carry_out(loop: Loop, *, on_text: Callable[[str], None] | None = None) -> Done:
+async def carry_out(
+    loop: Loop, *, message: str | None = None, on_text: Callable[[str], None] | None = None
+) -> Done:
     """Work on the loop, in a conversation of its own, until it ends. The bench must have our own model."""
     from litloop.agent.runner import drive
     from litloop.agent.transcript import Transcript
@@ -89,7 +91,8 @@ async def carry_out(loop: Loop, *, on_text: Callable[[str], None] | None = None)
     assert isinstance(models, ConfiguredModels)
     # An agent that was let go has had its last word, and would only be nudged for it again.
     transcript = Transcript(loop.project.ledger, f"{loop.id}/agent")
-    message = _GO_ON if transcript.messages and transcript.final_answer else None
+    if not message and transcript.messages and transcript.final_answer:
+        message = _GO_ON
     try:
         await drive(loop, models.client, message=message, on_text=on_text)
     except ModelUnavailableError as error:

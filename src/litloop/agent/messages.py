@@ -46,7 +46,10 @@ def mend(response: ModelResponse, tool_names: Collection[str]) -> ModelResponse:
 
 
 def _with_valid_arguments(part: ModelResponsePart) -> ModelResponsePart:
-    return replace(part, args=_as_object(part.args)) if isinstance(part, ToolCallPart) else part
+    if not isinstance(part, ToolCallPart):
+        return part
+    call: ToolCallPart = part
+    return replace(call, args=_as_object(call.args))
 
 
 def _as_object(value: object) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """A conversation in the ledger. Each message is saved as it arrives, so a resume pays for nothing twice."""
 
-from dataclasses import replace
 from typing import Any
 
 from pydantic_ai.messages import (
@@ -93,5 +92,5 @@ class Transcript:
         if index < self._window.steps_from and (result or isinstance(message, ModelResponse)):
             return None
         if index < self._window.results_from and result and len(str(result.content)) > len(_DROPPED):
-            return ModelRequest(parts=[replace(result, content=_DROPPED)])
+            return ModelRequest(parts=[ToolReturnPart(result.tool_name, _DROPPED, result.tool_call_id)])
         return message

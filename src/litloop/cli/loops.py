@@ -111,10 +111,15 @@ async def ask_at_the_terminal(question: str) -> bool:
 
 
 def show(common: Common, done: Done) -> int:
-    coloured = sys.stdout.isatty() or os.environ.get("FORCE_COLOR")
-    if common.json or os.environ.get("NO_COLOR") or not coloured:
+    if common.json:
         common.show(done.data, done.text)
     else:
-        for line in printable(done.text).split("\n"):
-            print(f"\x1b[31m{line}\x1b[0m" if line.startswith(ALERT) else line)
+        print_page(done.text)
     return done.exit_code
+
+
+def print_page(text: str) -> None:
+    """With the lines that need attention in red."""
+    coloured = (sys.stdout.isatty() or os.environ.get("FORCE_COLOR")) and not os.environ.get("NO_COLOR")
+    for line in printable(text).split("\n"):
+        print(f"\x1b[31m{line}\x1b[0m" if coloured and line.startswith(ALERT) else line)

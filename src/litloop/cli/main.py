@@ -23,7 +23,7 @@ def main(argv: list[str] | None = None) -> int:
         # A host runs this at every event, so it cannot wait for the argument parser to load.
         from litloop.hosts.hook import run_hook
 
-        return run_hook(*arguments[1:])
+        return run_hook(arguments[1] if arguments else None)
     if name not in COMMANDS:
         from difflib import get_close_matches
 

@@ -1,16 +1,14 @@
 """The slash commands of a host: the twelve, and three that open, take up and leave a piece of work."""
 
 import json
-import re
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 from litloop.agent import research
 from litloop.errors import InputError
 from litloop.project.layout import Layout
 from litloop.project.project import Project
-from litloop.report.record import Mode
 from litloop.workflows import registry
 from litloop.workflows.budget import Limits
 from litloop.workflows.conversations.conversation import Conversation, published
@@ -20,27 +18,11 @@ from litloop.workflows.loops import commands as twelve
 from litloop.workflows.loops.commands import Command
 from litloop.workflows.loops.invocation import parse_line
 from litloop.workflows.loops.invoking import invoke, take_up
+from litloop.workflows.runs.request import ASK, RESUME, Request
 from litloop.workflows.runs.run import Run
 
-_LIMITS = ("max-searches", "max-tokens")
-_OWN = (
-    Command(
-        "ask",
-        "Answer a question with a report whose citations are checked.",
-        "QUESTION [--mode search|knowledge] [--library PATH] [--source NAME]",
-        flags=("mode", "library", "source", "root", *_LIMITS),
-    ),
-    Command(
-        "resume",
-        "Take up a run or loop in this conversation.",
-        "[ID]",
-        flags=("root", "allow-code", *_LIMITS),
-    ),
-    Command("leave", "Free this conversation; its run or loop stays open.", "", flags=()),
-)
-COMMANDS = {command.name: command for command in _OWN} | twelve.COMMANDS
-
-_FLAG = re.compile(r"""(?<!\S)--(allow-code|[a-z][a-z-]*(?:(?:=|\s+)(?!--)("[^"]*"|'[^']*'|\S+))?)""")
+_LEAVE = Command("leave", "Free this conversation; its run or loop stays open.", "", flags=())
+COMMANDS = {command.name: command for command in (ASK, RESUME, _LEAVE)} | twelve.COMMANDS
 
 
 @dataclass(frozen=True)
@@ -62,20 +44,19 @@ async def run_command(conversation: Conversation, name: str, line: str, *, by_ag
         raise InputError(f"There is no command {name!r}. Choose from: {', '.join(COMMANDS)}.")
     if name in twelve.COMMANDS:
         return await _one_of_the_twelve(conversation, name, line, by_agent)
-    argument, flags = _parse(COMMANDS[name], line)
+    request = Request.parse(COMMANDS[name], line)
     if by_agent:
-        await conversation.before_agents_command(flags, only_looks=False)
+        await conversation.before_agents_command(request.flags, only_looks=False)
     if name == "leave":
         return await _leave(conversation)
-    given = flags.get("root", [None])[-1]
-    root = _root(conversation, given)
+    root = _root(conversation, request.root)
     if name == "resume":
-        shown = await _resume(conversation, root, argument, _limits(flags), "allow-code" in flags)
+        shown = await _resume(conversation, root, request.argument, request.limits, request.allow_code)
     else:
-        library = [conversation.speaker.cwd / Path(path).expanduser() for path in flags.get("library", [])]
-        options = {"library": library, "sources": flags.get("source", []), "limits": _limits(flags)}
-        shown = await open_run(conversation, argument, root=root, mode=_mode(flags), **options)
-    return replace(shown, folder=root if given else None)
+        library = [conversation.speaker.cwd / path for path in request.library]
+        options = {"library": library, "sources": request.sources, "limits": request.limits}
+        shown = await open_run(conversation, request.argument, root=root, mode=request.mode, **options)
+    return replace(shown, folder=root if request.root else None)
 
 
 async def open_run(
@@ -127,35 +108,6 @@ async def _leave(conversation: Conversation) -> Shown:
     return Shown(f"Left {workflow.id}. It stays open; `resume {workflow.id}` takes it up again.")
 
 
-def _root(conversation: Conversation, given: Path | str | None) -> Path:
+def _root(conversation: Conversation, given: Path | None) -> Path:
     cwd = conversation.speaker.cwd
-    return (cwd / Path(given).expanduser()).resolve() if given else Layout.find(cwd).root
-
-
-def _parse(command: Command, line: str) -> tuple[str, dict[str, list[str]]]:
-    flags: dict[str, list[str]] = {}
-    for flag in _FLAG.finditer(line):
-        name = re.split(r"[=\s]", flag[1])[0]
-        if name not in command.flags:
-            raise InputError(f"{command.name} has no --{name}. Usage: {command.name} {command.hint}")
-        if not flag[2] and name != "allow-code":
-            raise InputError(f"--{name} needs a value.")
-        flags.setdefault(name, []).append(_unquoted(flag[2] or ""))
-    return _unquoted(_FLAG.sub("", line).strip()), flags
-
-
-def _unquoted(text: str) -> str:
-    return text[1:-1] if re.fullmatch(r""""[^"]*"|'[^']*'""", text) else text
-
-
-def _mode(flags: dict[str, list[str]]) -> str:
-    if (mode := flags.get("mode", ["search"])[-1]) not in get_args(Mode):
-        raise InputError(f"There is no mode {mode!r}. Choose search or knowledge.")
-    return mode
-
-
-def _limits(flags: dict[str, list[str]]) -> Limits:
-    try:
-        return Limits(**{name.replace("-", "_"): int(flags[name][-1]) for name in _LIMITS if name in flags})
-    except ValueError as error:
-        raise InputError("A limit must be a whole number, as in --max-searches 20.") from error
+    return (cwd / given.expanduser()).resolve() if given else Layout.find(cwd).root

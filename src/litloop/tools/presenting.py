@@ -51,7 +51,7 @@ class Presenter:
 
     def _hit(self, hit: Hit, rank: int) -> dict[str, Any]:
         key = hit.work.citekey
-        shown = {"citekey": key} if key in self._works else describe(self._project, hit.work)
+        shown: dict[str, Any] = {"citekey": key} if key in self._works else describe(self._project, hit.work)
         self._works.add(key)
         if not hit.relevant:
             shown["weak_match"] = True

@@ -48,7 +48,12 @@ async def search(
     if new := [query for query in dict.fromkeys(queries) if query not in results]:
         with workflow.meter.searching(len(new)):
             found = await (await workflow.discovery()).search(
-                new, count=count, from_year=from_year, to_year=to_year, raw=raw, against=claim and claim.id
+                new,
+                count=count,
+                from_year=from_year,
+                to_year=to_year,
+                raw=raw,
+                against=claim.id if claim else None,
             )
         results |= zip(new, found, strict=True)
     presenter = Presenter(workflow.project)

@@ -6,27 +6,27 @@ from pathlib import Path
 
 from litloop.agent import research
 from litloop.agent.bench import workbench
+from litloop.agent.commands import carry_out
 from litloop.agent.models import ConfiguredModels
 from litloop.cli.answers import summary
 from litloop.cli.chat.screen import Screen
-from litloop.cli.chat.terminal import confirm
 from litloop.cli.common import as_json
+from litloop.cli.loops import ask_at_the_terminal
 from litloop.errors import InputError
-from litloop.hosts.commands import COMMANDS, _limits, _mode, _parse
 from litloop.project.clock import now
 from litloop.project.ledger.documents import Document
 from litloop.project.project import Project
 from litloop.project.settings import Settings
 from litloop.workflows.budget import Meter
-from litloop.workflows.loops.invocation import Invocation, parse_line
+from litloop.workflows.loops.commands import COMMANDS
+from litloop.workflows.loops.invocation import parse_line
 from litloop.workflows.loops.invoking import Outcome, invoke, take_up
 from litloop.workflows.loops.store import Loops
 from litloop.workflows.prompts import outside_prompt
+from litloop.workflows.runs.request import ASK, RESUME, Request
 from litloop.workflows.talk import Talk
-from litloop.workflows.workflow import Workflow
 
-SLASH_COMMANDS = {name: command.summary for name, command in COMMANDS.items() if name != "leave"} | {
-    "resume": "Go on with the run or loop that was interrupted.",
+SLASH_COMMANDS = {command.name: command.summary for command in (ASK, RESUME, *COMMANDS.values())} | {
     "help": "List the commands.",
     "exit": "Leave the chat (also Ctrl-D).",
 }
@@ -69,20 +69,22 @@ class Chat:
             self._screen.say("\n".join(f"/{name:<16}{summary}" for name, summary in SLASH_COMMANDS.items()))
         elif name not in SLASH_COMMANDS:
             raise InputError(f"There is no command /{name}. /help lists them.")
-        elif name in ("ask", "resume"):
-            await self._research(name, "".join(rest))
+        elif name == "ask":
+            await self._ask(Request.parse(ASK, "".join(rest)))
+        elif name == "resume":
+            await self._resume(Request.parse(RESUME, "".join(rest)))
         else:
             invocation = parse_line(name, "".join(rest))
             await self._move_to(invocation.root)
             if "source" in invocation.command.flags and not invocation.sources:
                 invocation = replace(invocation, sources=tuple(self._sources))
-            outcome = await invoke(self._bench, invocation, consent=confirm)
+            outcome = await invoke(self._bench, invocation, consent=ask_at_the_terminal)
             await self._carry_out(outcome, as_json(outcome.data) if invocation.json else outcome.text)
 
     async def _say(self, words: str) -> None:
         """Words typed after Ctrl-C steer the loop that it interrupted."""
-        if self._unfinished_loop and not Loops(self.project).get(self._unfinished_loop).ended:
-            outcome = await take_up(self._bench, self._unfinished_loop, consent=confirm)
+        if self._unfinished_loop and Loops(self.project).get(self._unfinished_loop).status == "running":
+            outcome = await take_up(self._bench, self._unfinished_loop, consent=ask_at_the_terminal)
             await self._carry_out(outcome, outcome.text, words)
             return
         if self._bench.models is None:
@@ -90,52 +92,57 @@ class Chat:
         self.project.ledger.documents.put("", LastTalk(id=self._talk.id))
         self._talk.begin_turn()
         news, self._news = self._news, []
-        await self._drive(self._talk, "\n\n".join([*news, words]))
+        await self._drive("\n\n".join([*news, words]))
         self._screen.verdict(self._talk.findings)
         self._screen.say(self._talk.cut_off and f"Stopped: {self._talk.cut_off}.")
 
-    async def _research(self, name: str, line: str) -> None:
-        argument, flags = _parse(COMMANDS[name], line)
-        await self._move_to(Path(flags["root"][-1]) if "root" in flags else None)
-        limits, loops = _limits(flags), Loops(self.project)
-        if name == "resume" and (loop := argument or self._unfinished_loop) and loops.knows(loop):
-            budget = limits.over(Meter(self.project.ledger, loop).account.budget)
-            outcome = await take_up(
-                self._bench, loop, budget=budget, allow_code="allow-code" in flags, consent=confirm
-            )
-            await self._carry_out(outcome, outcome.text)
-            return
+    async def _ask(self, request: Request) -> None:
+        await self._move_to(request.root)
         self._unfinished_loop = None
-        if name == "resume":
-            answer = await research.resume(self.project, argument or None, limits=limits)
-        else:
-            library, sources = flags.get("library", []), flags.get("source", self._sources)
-            answer = await research.ask(
-                self.project, argument, mode=_mode(flags), library=library, sources=sources, limits=limits
-            )
+        answer = await research.ask(
+            self.project,
+            request.argument,
+            mode=request.mode,
+            library=request.library,
+            sources=request.sources or ([] if request.library else self._sources),
+            limits=request.limits,
+        )
+        self._show(answer)
+
+    async def _resume(self, request: Request) -> None:
+        await self._move_to(request.root)
+        loop = request.argument or self._unfinished_loop
+        if not (loop and Loops(self.project).knows(loop)):
+            self._show(await research.resume(self.project, request.argument or None, limits=request.limits))
+            return
+        budget = request.limits.over(Meter(self.project.ledger, loop).account.budget)
+        outcome = await take_up(
+            self._bench, loop, budget=budget, allow_code=request.allow_code, consent=ask_at_the_terminal
+        )
+        await self._carry_out(outcome, outcome.text)
+
+    def _show(self, answer: research.Answer) -> None:
         self._screen.say(answer.prompt or summary(answer))
-        self._news.append(f"[The user ran /{name} {argument}. Its report is {answer.report}.]")
+        self._news.append(f"[The user ran the research run {answer.run}. Its report is {answer.report}.]")
 
     async def _carry_out(self, outcome: Outcome, text: str, message: str | None = None) -> None:
-        self._screen.say(text)
+        self._screen.page(text)
         if (loop := outcome.workflow) is None:
             return
         if self._bench.models is None:
             self._screen.say(outside_prompt(outcome.data["prompt"], f"--loop {loop.id}", self.project))
             return
         self._unfinished_loop = loop.id
-        await self._drive(loop, message)
-        self._unfinished_loop = None
-        ended = await invoke(self._bench, Invocation("status", loop.id, brief=True))
-        self._screen.say(ended.text)
-        self._news.append(f"[The user ran /{loop.record.kind}.\n{ended.text}]")
+        done = await carry_out(loop, message=message, on_text=self._screen.stream)
+        self._screen.say(done.text)
+        self._news.append(f"[The user ran /{loop.record.kind}.\n{done.text}]")
 
-    async def _drive(self, workflow: Workflow, message: str | None) -> None:
+    async def _drive(self, message: str) -> None:
         from litloop.agent.runner import drive
 
         models = self._bench.models
         if isinstance(models, ConfiguredModels):
-            await drive(workflow, models.client, message=message, on_text=self._screen.stream)
+            await drive(self._talk, models.client, message=message, on_text=self._screen.stream)
 
     async def _move_to(self, root: Path | None) -> None:
         if root and root.expanduser().resolve() != self.project.layout.root:

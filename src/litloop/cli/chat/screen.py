@@ -4,6 +4,7 @@ import logging
 import sys
 
 from litloop.cli.common import printable
+from litloop.cli.loops import print_page
 from litloop.evidence.findings import Findings
 
 
@@ -21,6 +22,10 @@ class Screen(logging.Handler):
             self.stream("\n")
         if text:
             print(printable(text), flush=True)
+
+    def page(self, text: str) -> None:
+        self.say()
+        print_page(text)
 
     def emit(self, record: logging.LogRecord) -> None:
         self.say()

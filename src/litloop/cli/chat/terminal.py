@@ -47,17 +47,6 @@ class Terminal:
             return None
 
 
-async def confirm(question: str) -> bool:
-    """Only a person at a terminal can say yes."""
-    if not sys.stdin.isatty():
-        return False
-    try:
-        answer = await PromptSession[str]().prompt_async(f"{question} [y/N] ")
-    except (KeyboardInterrupt, EOFError):
-        return False
-    return answer.strip().lower() in ("y", "yes", "是")
-
-
 async def interruptibly(work: Coroutine[None, None, None]) -> bool:
     """Do the work, and say whether it finished. Ctrl-C cancels the work and not the chat."""
     task, loop = asyncio.create_task(work), asyncio.get_running_loop()
