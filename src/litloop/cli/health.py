@@ -9,6 +9,7 @@ from typing import Literal, get_args
 from litloop.agent.models import completer
 from litloop.errors import InputError, LitloopError, UnavailableError
 from litloop.evidence.judges import choose_judge
+from litloop.hosts.health import check_hosts
 from litloop.library.meaning.model_files import find_model
 from litloop.library.selection import default_services
 from litloop.project.ledger.searches import SourceOutcome
@@ -140,6 +141,8 @@ CHECKS: list[Check] = [
 
 
 async def examine(project: Project) -> list[Health]:
-    """Run every check, side by side and past the cache."""
+    """Run every check, side by side and past the cache. Hosts are listed only where litloop was installed."""
     async with Services(project.settings, fresh=True) as services:
-        return await asyncio.gather(*(check(project, services) for check in CHECKS))
+        report = await asyncio.gather(*(check(project, services) for check in CHECKS))
+    hosts = (Health(each.host, "ok" if each.ok else "problem", each.detail) for each in check_hosts())
+    return [*report, *hosts]

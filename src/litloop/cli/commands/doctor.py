@@ -9,7 +9,8 @@ from litloop.cli.health import examine
 async def command(*, common: Common = Common()) -> int:
     """Say of the model and each source whether it is set up, reachable and entitled, and give the fix.
 
-    It sends one small request to each, and none with --offline. Exit 1 means that something in use fails.
+    It sends one small request to each, and none with --offline. Hosts where litloop is installed are checked
+    too. Exit 1 means that something in use fails.
     """
     with common.project() as project:
         report = await examine(project)
