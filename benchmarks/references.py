@@ -66,7 +66,7 @@ def statuses(cited: Sequence[Fields] | str, trusted: Sequence[Fields]) -> list[s
         path.write_text(cited if isinstance(cited, str) else bibliography(cited), encoding="utf-8")
         (folder / "trusted.bib").write_text(bibliography(trusted), encoding="utf-8")
         with Project(folder, load_settings(offline=True)) as project:
-            result = asyncio.run(audit(project, [path], against=[folder / "trusted.bib"]))
+            result = asyncio.run(audit(project, path, against=[folder / "trusted.bib"]))
     if isinstance(cited, str):
         by_line = {entry.reference.place.number: entry.status for entry in result.references}
         return [by_line.get(line, "unread") for line in range(1, cited.count("\n") + 2)]
@@ -91,11 +91,12 @@ def duplicates() -> None:
         pairs = [
             random.Random(number).sample(group, 2) for number, group in enumerate(groups) if len(group) > 1
         ]
-        verdicts = statuses([cited for cited, _ in pairs], [trusted for _, trusted in pairs])
+        first, second = zip(*pairs, strict=True)
+        verdicts = statuses(first, second) + statuses(second, first)
         show(
             f"  {name}: verified ({verdicts.count('not_found')} not found)",
             verdicts.count("verified"),
-            len(pairs),
+            len(verdicts),
         )
         found += verdicts
     show(
@@ -237,9 +238,10 @@ def requests() -> None:
             path = Path(name, "cited.bib")
             path.write_text(bibliography(entries), encoding="utf-8")
             with Project(name) as project:
-                verified = asyncio.run(audit(project, [path])).statuses["verified"]
+                verified = asyncio.run(audit(project, path)).statuses["verified"]
             print(
-                f"100 DOIs that only a stand-in for {source} knows: {verified} verified, {len(world.requests)} requests  target: 5 or fewer"
+                f"100 DOIs that only a stand-in for {source} knows: {verified} verified, "
+                f"{len(world.requests)} requests  target: 5 or fewer"
             )
 
 

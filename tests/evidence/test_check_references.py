@@ -16,12 +16,16 @@ FIELDS = {
 }
 PAPER = Work(
     title=FIELDS["title"],
-    authors=(Author(family="Reed", given="Ann B."), Author(family="van der Berg", given="Jean-Paul"), Author(family="Núñez", given="María")),
+    authors=(
+        Author(family="Reed", given="Ann B."),
+        Author(family="van der Berg", given="Jean-Paul"),
+        Author(family="Núñez", given="María"),
+    ),
     venue=FIELDS["journal"],
     kind="article-journal",
     year=2020,
     doi=FIELDS["doi"],
-)  # fmt: skip
+)
 INVENTED = {"title": "Quantum moss on the far side of the moon", "author": "Stone, Bo", "doi": None}
 
 
@@ -105,13 +109,17 @@ def test_fields_that_do_not_belong_together_are_a_fault(check, trusted, changes,
         ("AAAI", "Proceedings of the AAAI Conference on Artificial Intelligence", True),
         ("CVPR", "2021 IEEE/CVF Conference on Computer Vision and Pattern Recognition (CVPR)", True),
         ("Proc. Int. Conf. Mach. Learn.", "ICML", True),
-        ("Americas Conference on Information Systems, AMCIS", "Americas Conference on Information Systems", True),
+        (
+            "Americas Conference on Information Systems, AMCIS",
+            "Americas Conference on Information Systems",
+            True,
+        ),
         ("Stroke; a journal of cerebral circulation", "Stroke", True),
         ("ICLR", "International Conference on Machine Learning", False),
         ("JAMA", "JAMA Psychiatry", False),
         ("Nature", "Nature Medicine", False),
     ],
-)  # fmt: skip
+)
 def test_venues_are_known_by_their_nicknames(check, trusted, cited, known, agree):
     assert check(*trusted(journal=known), journal=cited)[2] == ([] if agree else ["venue_mismatch"])
 
@@ -249,8 +257,10 @@ def test_a_pasted_list_is_checked_like_a_bibliography(cli, root, trusted):
     )
     found = cli("check", "list.txt", "--json", *trusted()).json["references"]
     assert [(entry["key"], entry["line"], entry["status"]) for entry in found] == [
-        ("1", 1, "verified"), ("2", 2, "mismatch"), ("3", 3, "not_found"),
-    ]  # fmt: skip
+        ("1", 1, "verified"),
+        ("2", 2, "mismatch"),
+        ("3", 3, "not_found"),
+    ]
 
 
 def test_broken_and_repeated_entries_are_named_and_the_rest_checked(cli, root, trusted):

@@ -85,9 +85,12 @@ def test_numbers_are_tied_to_entries(read, typed, tied):
         ("It grows (e.g., Mueller 2018: 12).", "It grows [@muller2018snow]."),
         ("It grows (n = 12; see Müller, 2018).", "It grows (n = 12) [@muller2018snow]."),
         ("It harms (WHO, 2021).", "It harms [@who2021air]."),
-        ("We sampled (May 2020) and (in 2019) again (Reed 2020).", "We sampled (May 2020) and (in 2019) again [@reed2020rock]."),
+        (
+            "We sampled (May 2020) and (in 2019) again (Reed 2020).",
+            "We sampled (May 2020) and (in 2019) again [@reed2020rock].",
+        ),
     ],
-)  # fmt: skip
+)
 def test_authors_and_years_are_tied_to_entries(read, typed, tied):
     manuscript = read(typed + NAMED)
     assert (words(manuscript), manuscript.dangling) == (tied, [])
@@ -148,21 +151,29 @@ def test_front_matter_names_the_bibliography(read, root, value):
         ("It grows 5\\% % \\cite{gone}\n  faster \\autocite{reed}.", "It grows 5% faster [@reed]."),
         ("A\\\\% \\cite{gone}\nB \\verb|\\cite{x}| \\iffalse \\cite{y} \\fi", "A B"),
         ("\\begin{comment}\n\\cite{gone}\n\\end{comment}A \\nocite{wu}", "A"),
-        (r"M\"{u}ller's ``\emph{slow} growth'' is $3\times 2$ \SI{12}{\milli\metre}.", "Müller's “slow growth” is 3× 2 12 mm."),
+        (
+            r"M\"{u}ller's ``\emph{slow} growth'' is $3\times 2$ \SI{12}{\milli\metre}.",
+            "Müller's “slow growth” is 3× 2 12 mm.",
+        ),
         (r"\newcommand{\see}[1]{\citep{#1}}\def\rate{12}It is \rate{} \see{reed}.", "It is 12 [@reed]."),
         (r"\section{Rock}\label{s} See Fig.~\ref{f}, or mail @home.", r"# Rock See Fig. , or mail \@home."),
         (r"\textcquote[4]{reed}{it grows}", "“it grows” [@reed, p. 4]"),
-        ("\\begin{tabular}{l|r}\\hline\nStudy & Rate \\\\\n\\cite{reed} & 12\\% \\\\\\end{tabular}", "| Study | Rate | |---|---| | [@reed] | 12% |"),
+        (
+            "\\begin{tabular}{l|r}\\hline\nStudy & Rate \\\\\n\\cite{reed} & 12\\% \\\\\\end{tabular}",
+            "| Study | Rate | |---|---| | [@reed] | 12% |",
+        ),
     ],
-)  # fmt: skip
+)
 def test_latex_becomes_markdown(read, latex, markdown):
     assert words(read(latex, "paper.tex")) == markdown
 
 
 def test_latex_follows_its_inputs_and_knows_their_lines(read, root):
     manuscript = read(
-        "\\documentclass{article}\n\\addbibresource{a.bib}\n\\begin{document}\nOne \\cite{a}.\n\\input{part}\n"
-        "% \\input{draft}\n\\include{lost}\nFour \\cite{d}.\n\\bibliography{b, c}\n\\end{document}\nNot \\cite{e}.",
+        "\\documentclass{article}\n\\addbibresource{a.bib}\n\\begin{document}\nOne \\cite{a}.\n"
+        "\\input{part}\n"
+        "% \\input{draft}\n\\include{lost}\nFour \\cite{d}.\n\\bibliography{b, c}\n\\end{document}"
+        "\nNot \\cite{e}.",
         "paper.tex",
         part="% a comment\n\nTwo \\cite{b}.\\input{paper}\n",
     )
@@ -180,8 +191,10 @@ def test_latex_follows_its_inputs_and_knows_their_lines(read, root):
 
 def test_latex_may_hold_its_own_list(read):
     manuscript = read(
-        "It grows \\cite{reed}.\n\\begin{thebibliography}{9}\n\\bibitem[{Reed et~al.}(2020)]{reed}\n"
-        'A.~Reed and K.~M{\\"u}ller.\n\\newblock Lichens on {G}ranite.\n\\newblock {\\em Oikos}, 12(3):45--67, 2020.\n'
+        "It grows \\cite{reed}.\n\\begin{thebibliography}{9}\n"
+        "\\bibitem[{Reed et~al.}(2020)]{reed}\n"
+        'A.~Reed and K.~M{\\"u}ller.\n\\newblock Lichens on {G}ranite.\n'
+        "\\newblock {\\em Oikos}, 12(3):45--67, 2020.\n"
         "\\newblock \\doi{10.5555/a\\_b}.\n\\end{thebibliography}",
         "paper.tex",
     )
@@ -205,9 +218,11 @@ def test_an_unreadable_manuscript_is_refused_with_advice(read, name, advice):
 
 
 PIECES = [
-    *"\n\n {}[]()%$&\\,;-^@", "\\cite", "\\input", "\\begin{tabular}{l}", "\\end{tabular}", "\\footnote", "\\\\",
-    "\\newcommand{\\x}", "\\x", "\\bibitem", "\\frac", "\\'", "Reed", "2020", "1", "et al.", "---\n", NUMBERED, NAMED,
-]  # fmt: skip
+    *"\n\n {}[]()%$&\\,;-^@",
+    *(r"\cite", r"\input", r"\begin{tabular}{l}", r"\end{tabular}", r"\footnote", r"\\"),
+    *(r"\newcommand{\x}", r"\x", r"\bibitem", r"\frac", r"\'"),
+    *("Reed", "2020", "1", "et al.", "---\n", NUMBERED, NAMED),
+]
 
 
 @pytest.mark.parametrize("name", ["paper.md", "paper.tex"])

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import pairwise
 
 from pylatexenc.latex2text import LatexNodes2Text
 
@@ -36,9 +37,10 @@ _BOUNDARY = re.compile(
 )
 _QUANTITY = re.compile(rf"\\(?:SI|qty)(range)?{OPTION}?{ARGUMENT}{ARGUMENT}(?(1){ARGUMENT})")
 _UNITS = {
-    "percent": "%", "kilo": "k", "milli": "m", "micro": "µ", "nano": "n", "centi": "c", "mega": "M", "giga": "G",
-    "gram": "g", "kilogram": "kg", "metre": "m", "meter": "m", "second": "s", "litre": "L", "liter": "L", "per": "/",
-    "hertz": "Hz", "kelvin": "K", "celsius": "°C", "degreeCelsius": "°C", "watt": "W", "volt": "V", "mole": "mol",
+    "kilo": "k", "milli": "m", "micro": "µ", "nano": "n", "pico": "p", "centi": "c", "mega": "M", "giga": "G",
+    "gram": "g", "kilogram": "kg", "metre": "m", "meter": "m", "second": "s", "litre": "L", "liter": "L",
+    "hertz": "Hz", "kelvin": "K", "celsius": "°C", "degreeCelsius": "°C", "watt": "W", "volt": "V",
+    "mole": "mol", "percent": "%", "per": "/",
 }  # fmt: skip
 _SIGNS = {
     "``": "“",
@@ -118,7 +120,7 @@ def _tables(latex: Located) -> Located:
             *(end.span() for end in _ROW_END.finditer(latex.text, *table.span(2))),
             (table.end(2),) * 2,
         ]
-        spans = [(before[1], after[0]) for before, after in zip(ends, ends[1:], strict=False)]
+        spans = [(before[1], after[0]) for before, after in pairwise(ends)]
         rows = [
             (end, re.split(r"(?<!\\)&", latex.text[start:end]))
             for start, end in spans

@@ -42,7 +42,7 @@ def read_markdown(path: Path, text: str) -> Manuscript:
 
 
 def _report_body(report: Located) -> Located:
-    """Without what litloop draws from the ledger, but with whatever a person has added at the end and cites."""
+    """Without what litloop draws from the ledger, but with any citing text that a person added below."""
     report = report.sub(_HEAD, "")
     if not (appendix := _APPENDIX.search(report.text)):
         return report

@@ -16,7 +16,8 @@ _AFTER_PROSE = r"(?:(?<=[^\W\d]{3})|(?<=[\u3400-\u9fff])|(?<=[A-Z]{2})|(?<=[.,;:
 _STYLES = {
     "brackets": rf"(?:\^|<sup>)?(?:{_BRACKET}(?:\s?(?:,|{_DASH})?\s?{_BRACKET})+"
     rf"|\\?[\[［]\s?{_LIST}{_LOCATOR}\s?\\?[\]］])(?:\(#[^)\s]*\))?(?![(])(?:\^|</sup>)?",
-    "raised": rf"{_AFTER_PROSE}(?:\^{_LIST}\^|<sup>{_LIST}</sup>|[{_RAISED}]+(?:[,˒⁻–-][{_RAISED}]+)*)(?!\w(?<![\u3400-\u9fff]))",
+    "raised": rf"{_AFTER_PROSE}(?:\^{_LIST}\^|<sup>{_LIST}</sup>|[{_RAISED}]+(?:[,˒⁻–-][{_RAISED}]+)*)"
+    r"(?!\w(?<![\u3400-\u9fff]))",
     "parentheses": rf"(?<=\S\s)(?<![Ee]q\.\s)(?<![Ee]qs\.\s)(?<![Ee]quation\s)\({_LIST}\)",
     # A PDF's text does not say what was raised.
     "glued": rf"(?:(?<=[a-z]{{4}})|(?<=[a-z)]{{2}}[.,;:]))(?!0)\d{{1,3}}(?:(?:,|{_DASH})\d{{1,3}})*(?=\s|$)",

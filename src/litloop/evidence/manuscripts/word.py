@@ -39,7 +39,7 @@ def read_word(path: Path) -> Manuscript:
         RuntimeError,
     ) as error:
         raise InputError(
-            f"{path} is damaged, encrypted or not a Word document. Save it again as .docx, without a password."
+            f"{path} is damaged, encrypted or not a Word document. Save it again as .docx, unprotected."
         ) from error
     document = as_prose(document).sub(_CITATION_MARK, "@")
     if not fields.references:

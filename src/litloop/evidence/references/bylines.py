@@ -29,11 +29,13 @@ _STYLES = [
     (re.compile(first), re.compile(others or first))
     for first, others in (
         (
-            rf"{_FAMILY}{_SUFFIX}, ?(?:{_DOTTED}|{_BARE}{_ENDS})(?: {PARTICLE}*(?:van|von|der?|den)\b)?{_SUFFIX}",
+            rf"{_FAMILY}{_SUFFIX}, ?(?:{_DOTTED}|{_BARE}{_ENDS})"
+            rf"(?: {PARTICLE}*(?:van|von|der?|den)\b)?{_SUFFIX}",
             "",
         ),
         (
-            rf"{_FAMILY} (?:{CAPITAL}\.(?:[-‐ ]?{CAPITAL}\.)*(?=,| \(| and | et | &)|{_BARE}{_SUFFIX}{_ENDS})",
+            rf"{_FAMILY} (?:{CAPITAL}\.(?:[-‐ ]?{CAPITAL}\.)*(?=,| \(| and | et | &)"
+            rf"|{_BARE}{_SUFFIX}{_ENDS})",
             "",
         ),
         (rf"{_DOTTED} ?{_FAMILY}{_SUFFIX}{_ENDS}", ""),

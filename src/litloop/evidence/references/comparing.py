@@ -1,5 +1,6 @@
 """Holding what an entry says against a record of the work that it seems to mean."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from litloop.evidence.findings import Problem, Severity
@@ -59,9 +60,8 @@ class _Comparison:
         likeness = compare_titles(cited, known)
         if likeness in (Likeness.SAME, Likeness.UNKNOWN):
             return
-        # Matching forgives "for" against "towards" and a lost word; an audit must not.
         if likeness is Likeness.SHORTENED or (
-            likeness is Likeness.RESPELLED and _same_small_words(cited, known)
+            likeness is Likeness.RESPELLED and _only_spelling(cited, known)
         ):
             yield self._differs("title_differs", "The title is written differently", cited, known, "warning")
         else:
@@ -69,6 +69,7 @@ class _Comparison:
 
     def _authors(self) -> Iterator[Problem]:
         cited, known = _people(self._cited.authors), _people(self._known.authors)
+        cited, known = _legible(cited, known), _legible(known, cited)
         if (
             not (cited and known and comparable(cited[0], known[0]))
             or cited[0].organisation != known[0].organisation
@@ -100,7 +101,7 @@ class _Comparison:
             # A service may date an article by its appearance online, and a preprint by its first version.
             excused = (
                 abs(cited - known) == 1
-                and not self._record.trusted
+                and (not self._record.trusted or _online_first(self._cited, self._known))
                 and self._known.kind != "paper-conference"
             )
         if excused:
@@ -134,12 +135,31 @@ class _Comparison:
             yield self._differs("pmid_mismatch", "The PMID differs", cited.pmid, known.pmid)
 
 
-def _same_small_words(a: str, b: str) -> bool:
-    first, second = (
-        [word for word in read_title(title).words if word in FILLER and word not in ("a", "an")]
-        for title in (a, b)
-    )
-    return first == second
+def _online_first(a: Work, b: Work) -> bool:
+    """Whether the earlier is dated before the article had the volume that the later gives."""
+    earlier, later = sorted((a, b), key=lambda work: work.year or 0)
+    return bool(earlier.venue and later.volume and not earlier.volume)
+
+
+def _only_spelling(a: str, b: str) -> bool:
+    """Matching forgives "for" against "towards", a lost word and a plural; an audit must not."""
+    first, second = (read_title(title).words for title in (a, b))
+    small = [
+        [word for word in words if word in FILLER and word not in ("a", "an")] for words in (first, second)
+    ]
+    changed = set(first) ^ set(second)
+    return small[0] == small[1] and not any(f"{word}s" in changed for word in changed)
+
+
+def _legible(authors: Sequence[Author], others: Sequence[Author]) -> list[Author]:
+    """With each name that lost letters in some conversion, as in `Le?niak`, restored from the other list."""
+
+    def restored(author: Author) -> Author:
+        pattern = ".".join(map(re.escape, re.split("[?\ufffd]", author.family)))
+        fitting = (other.family for other in others if re.fullmatch(pattern, other.family))
+        return author.model_copy(update={"family": next(fitting, author.family)})
+
+    return [restored(author) if re.search("[?\ufffd]", author.family) else author for author in authors]
 
 
 def _people(authors: Sequence[Author]) -> Sequence[Author]:

@@ -18,14 +18,16 @@ _ARXIV = re.compile(
 )
 _PMID = re.compile(r"\bPMID:?\s*(\d+)")
 _ASIDES = re.compile(
-    r"[(\[]?\b(?:(?:last )?accessed|retrieved|viewed|cited|epub)\b:?(?: on)?[\w ,/-]{0,20}\d{4}[\w /-]{0,7}[)\]]?"
+    r"[(\[]?\b(?:(?:last )?accessed|retrieved|viewed|cited|epub)\b:?(?: on)?"
+    r"[\w ,/-]{0,20}\d{4}[\w /-]{0,7}[)\]]?"
     r"|\b(?:retrieved from|available(?: online| at| from)?:|available (?:at|from)\b)|\bPMC?ID:?\s*\w+"
     r"|\[(?:online|internet|crossref|pubmed|google scholar)\]|\[\d{4}-\d\d-\d\d\]",
     re.IGNORECASE,
 )
 _DATE = rf"(?:(?P<year>{YEAR})[a-z]?|{UNDATED})"
 _OPENING_DATE = re.compile(
-    rf"(?:[(（\[]{_DATE}(?:[,/ ][^()]{{0,25}})?[)）\]]|{_DATE.replace('?P<year>', '?P<bare>')}(?=[.,:]| [‘'“\"]))[.,:]?\s*"
+    rf"(?:[(（\[]{_DATE}(?:[,/ ][^()]{{0,25}})?[)）\]]"
+    rf"|{_DATE.replace('?P<year>', '?P<bare>')}(?=[.,:]| [‘'“\"]))[.,:]?\s*"
 )
 _MORE_NAMES = re.compile(
     rf"(?=.*?(?:,|\band\b))[^\d“\"(]+?(?:[,.] (?=[“\"]|{YEAR}[a-z]?\. \w)| (?=\({YEAR}[a-z]?\)\.? [^\W\d]))"
@@ -42,12 +44,14 @@ _MEDIA = {
     "EB": "webpage",
 }
 _STOP = re.compile(
-    r"(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)(?<!\bet al)(?<!\bSt)(?<!\bspp)(?<!\bU\.S)\.(?: (?![a-z]+\.? [a-z])|$)|。"
+    r"(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)(?<!\bet al)(?<!\bSt)(?<!\bspp)(?<!\bU\.S)"
+    r"\.(?: (?![a-z]+\.? [a-z])|$)|。"
 )
 _QUESTION = re.compile(rf"[?!] (?=In:? |\*|(?:{CAPITAL}[\w&]*\.?,? (?:(?:of|and|in|the|&) )*){{1,8}}\(?\d)")
 _COMMA = re.compile(rf", (?=in:? |{CAPITAL}|\(?\d|arXiv)")
 _NUMBERS = re.compile(
-    r"(?:[,.;:，]\s*|\s)(?:\(?\d++(?!st|nd|rd|th)|(?:[Vv]ol(?:ume)?|[Nn]o|pp?|[Pp]ages)\b\.? ?\d)|[,.]?\s*\(|$"
+    r"(?:[,.;:，]\s*|\s)(?:\(?\d++(?!st|nd|rd|th)|(?:[Vv]ol(?:ume)?|[Nn]o|pp?|[Pp]ages)\b\.? ?\d)"
+    r"|[,.]?\s*\(|$"
 )
 _VOLUME = re.compile(
     rf"\b[Vv]ol(?:ume)?\.? ?(\d+)|(?<![\d–/-])\b(?!{YEAR}\b)(\d{{1,4}})\*?(?= ?\([^()]+\)|[:,] ?\w?\d|, no\.)"

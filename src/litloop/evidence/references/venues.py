@@ -16,7 +16,13 @@ _CEREMONY = re.compile(
     r"\b(?:proc(?:eedings)?|international|annual|conference|symposium|acm|ieee|\d+\w*)\b", re.IGNORECASE
 )
 _ACRONYM = re.compile(r"\b(?!(?:ACM|IEEE|CVF|SIAM|USA)\b)[A-Z][a-z]*[A-Z]{2,}\b")
-_ADDITION = re.compile(r";|[\"“]|\. ?(?=Conference:)|\s?, ?(?=[A-Z]{3,}\b|[Vv]ol)|\bJournal$")
+_ADDITION = re.compile(
+    r"[;:\"“]|\. ?(?=Conference:)|\s?, ?(?=[A-Z]{3,}\b|[Vv]ol)|\bJournal$"
+    r"|(?:-|(?<=\w{8})\. )(?=(?i:(?:the |an? |open access |official |international )+journal))"
+)
+_ADVANCES = re.compile(r"^Adv\b\.?", re.IGNORECASE)
+_TRANSLATION = re.compile(r"(?<=\[)[^][]* [^][]* [^][]*(?=\]$)")
+_OWN_ACRONYM = re.compile(r"([A-Z]{3,})[ :-]+(.+)")
 _RENAMED = {
     "NIPS": "NeurIPS",
     "NAACL": "North American Chapter of the Association for Computational Linguistics",
@@ -56,9 +62,12 @@ def venues_agree(a: Work, b: Work) -> bool:
 
 def _names(venue: str) -> Iterator[str]:
     """As given, without what a database appended, and by its other name."""
-    yield venue
     if len(parts := _ADDITION.split(venue)) > 1 and len(parts[0].strip()) > 3:
         yield parts[0]
+    yield _ADVANCES.sub("Advances", venue)
+    yield from _TRANSLATION.findall(venue)
+    if (both := _OWN_ACRONYM.match(venue)) and same_venue(both[1], both[2]):
+        yield both[2]
     yield from (_RENAMED[word] for word in _ACRONYM.findall(venue) if word in _RENAMED)
 
 

@@ -23,11 +23,11 @@ from litloop.works.script import script_of
 from litloop.works.titles import Likeness, compare_titles, read_title, title_similarity
 
 _POORLY_INDEXED = {
-    "book": "books", "chapter": "book chapters", "thesis": "theses", "report": "reports", "webpage": "web pages",
-    "post-weblog": "web pages", "software": "software", "dataset": "data sets", "patent": "patents",
-    "standard": "standards", "manuscript": "unpublished work", "article-newspaper": "newspapers",
-    "article-magazine": "magazines", "legislation": "laws", "legal_case": "court decisions", "speech": "talks",
-    "personal_communication": "unpublished work",
+    "book": "books", "chapter": "book chapters", "thesis": "theses", "report": "reports", "speech": "talks",
+    "webpage": "web pages", "post-weblog": "web pages", "software": "software", "dataset": "data sets",
+    "patent": "patents", "standard": "standards", "legislation": "laws", "legal_case": "court decisions",
+    "article-newspaper": "newspapers", "article-magazine": "magazines",
+    "manuscript": "unpublished work", "personal_communication": "unpublished work",
 }  # fmt: skip
 _LEAVES_OPEN = ("doi_unconfirmed", "venue_unconfirmed")
 
@@ -166,7 +166,8 @@ def _doi(reference: Reference, record: Record, fitting: list[Record], inquiry: I
         other = f"has {known.doi}" if known.doi else "has no DOI for it"
         yield warning(
             "doi_unconfirmed",
-            f"The work exists, but nothing confirms the DOI {doi}: {record.source} {other}.{_outages(inquiry)}",
+            f"The work exists, but nothing confirms the DOI {doi}: {record.source} {other}."
+            + _outages(inquiry),
         )
 
 
@@ -177,7 +178,8 @@ def _misdirected(reference: Reference, holder: Record) -> Difference:
     return Difference(
         code=f"{name}_mismatch",
         severity="fault",
-        message=f"{value} belongs to another work: the entry has “{cited.title}”; {holder.source} has “{other.title}” ({whose}).",
+        message=f"{value} belongs to another work: the entry has “{cited.title}”; "
+        f"{holder.source} has “{other.title}” ({whose}).",
         cited=cited.title,
         found=other.title,
         source=holder.source,
