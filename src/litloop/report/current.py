@@ -15,7 +15,7 @@ from litloop.evidence.marks import unmark
 from litloop.evidence.prose import read_statements
 from litloop.project.files import read_document, read_text
 from litloop.project.project import Project
-from litloop.report.edition import Edition, Parts
+from litloop.report.edition import MARKER, Edition, Parts
 from litloop.report.flow import count_flow
 from litloop.report.inline import escape
 from litloop.report.links import find_links
@@ -26,12 +26,17 @@ from litloop.works.record import Work
 from litloop.works.script import mostly_cjk
 
 
-def record_beside(path: Path, markdown: str) -> RunRecord | None:
+def find_record(project: Project, path: Path, markdown: str) -> RunRecord | None:
     """The record of the check, if this file is the report that it belongs to or a copy of that."""
-    evidence = path.with_name("evidence.json")
-    if not evidence.is_file() or not (path.name == "report.md" or "<!-- litloop " in markdown):
-        return None
-    return None if _is_bare_bundle(evidence) else read_document(evidence, RunRecord)
+    marker = MARKER.match(markdown)
+    run = marker["run"] if marker else None
+    beside = [path.with_name("evidence.json")] * bool(marker or path.name == "report.md")
+    for evidence in (*beside, *([project.layout.runs / run / "evidence.json"] if run else ())):
+        if evidence.is_file() and not _is_bare_bundle(evidence):
+            record = read_document(evidence, RunRecord)
+            if run in (None, record.run.id):
+                return record
+    return None
 
 
 def _is_bare_bundle(path: Path) -> bool:
@@ -71,15 +76,17 @@ async def report_edition(
 async def document_edition(
     project: Project, markdown: str, extra: Sequence[Work], *, title: str = "", byline: Sequence[str] = ()
 ) -> Edition:
-    """Any other Markdown. Whatever marks or verdict it carries stay as they are typed."""
-    parts = Parts(escape(title), markdown.strip()) if title else Parts.of(markdown, keep_verdict=True)
+    """Markdown without a record. Only code checks it, and verdicts that are typed in it are dropped."""
+    ours = bool(MARKER.match(markdown))
+    text = unmark(markdown)
+    parts = Parts(escape(title), text.strip()) if title else Parts.of(text)
     if not (parts.body or parts.title):
         raise InputError("The file has no text, so there is nothing to export.")
-    corpus = LedgerCorpus(project, extra)
     own = {key: Source.from_record(work) for work in extra for key in (work.citekey, *work.aliases)}
-    preferred = _Travelling(corpus, _Sources(own))
-    findings = await check_text(parts.body, preferred)
-    edition = Edition(Wording(mostly_cjk(markdown)), parts, findings, _works(preferred, findings), byline)
+    corpus = _Travelling(LedgerCorpus(project), _Sources(own))
+    findings = await check_text(parts.body, corpus)
+    say = Wording.for_question(parts.title) if ours else Wording(mostly_cjk(markdown))
+    edition = Edition(say, parts, findings, _works(corpus, findings), byline, unrecorded=ours)
     return replace(edition, links=find_links(project, _in_ledger(project, edition.references)))
 
 

@@ -11,15 +11,17 @@ from litloop.report.flow import Flow
 from litloop.report.links import Link
 from litloop.report.markdown import APPENDIX
 from litloop.report.record import RunRecord, RunSummary
-from litloop.report.wording import Wording
+from litloop.report.wording import LANGUAGES, Wording
 from litloop.works.record import Work
+from litloop.works.script import mostly_cjk
 
-_MARKER = re.compile(r"\A\s*<!-- litloop report[^>]*-->")
+MARKER = re.compile(r"\A\s*<!-- litloop report[^>]*?(?:, run (?P<run>[\w-]+))? ?-->")
 _TITLE = re.compile(r"\A\s*# +(.+)")
 _VERDICT = re.compile(r"\A\s*> \*\*.*(?:\n>.*)*")
 _SECTION = re.compile(r"^(?=## )", re.MULTILINE)
 _REDRAWN = ("Evidence", "Searches", "References")
-_ENTRY = re.compile(r"^(?: *- |\| ).*\n?", re.MULTILINE)
+_KEPT = ("The advisor", "Unavailable", "Cost")
+_ENTRY = re.compile(r"^(?: *- (?!.*(?<![\w\\/])@)|\| ).*\n?", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -28,33 +30,40 @@ class Parts:
 
     title: str
     body: str
+    """With whatever a person has added to the appendix."""
     appendix: str = ""
     """Without the tables and the reference list, which each format draws for itself."""
 
     @classmethod
-    def of(cls, markdown: str, *, keep_verdict: bool = False) -> "Parts":
+    def of(cls, markdown: str) -> "Parts":
         text, _, appendix = markdown.partition(APPENDIX)
-        text, is_ours = _MARKER.subn("", text)
+        text, is_ours = MARKER.subn("", text)
         title = _TITLE.match(text)
         if title and (is_ours or not re.search(r"^# ", text[title.end() :], re.MULTILINE)):
             text = text[title.end() :]
         else:
             title = None
-        if is_ours and not keep_verdict:
+        if is_ours:
             text = _VERDICT.sub("", text)
-        sections = filter(None, map(_without_redrawn, _SECTION.split(appendix)))
-        return cls(title[1].strip() if title else "", text.strip(), "\n\n".join(sections))
+        sections = [section.strip() for section in _SECTION.split(appendix)]
+        ours = [section for section in sections if _is_headed(section, _KEPT)]
+        typed = (_without_redrawn(section) for section in sections if section not in ours)
+        body = "\n\n".join(filter(None, [text.strip(), *typed]))
+        return cls(title[1].strip() if title else "", body, "\n\n".join(ours))
+
+
+def _is_headed(section: str, names: Sequence[str]) -> bool:
+    heading = section.partition("\n")[0].removeprefix("## ").strip()
+    return any(heading == say(name) for say in LANGUAGES for name in names)
 
 
 def _without_redrawn(section: str) -> str:
-    heading, _, content = section.partition("\n")
-    if heading[3:].strip() in {Wording(chinese)(name) for chinese in (False, True) for name in _REDRAWN}:
-        # What a person has typed below one of our lists stays.
-        content = _ENTRY.sub("", content)
-        for chinese in (False, True):
-            content = content.replace(Wording(chinese)("No search was run."), "")
-        return content.strip()
-    return section.strip()
+    if not _is_headed(section, _REDRAWN):
+        return section
+    content = _ENTRY.sub("", section.partition("\n")[2])
+    for say in LANGUAGES:
+        content = content.replace(say("No search was run."), "")
+    return content.strip()
 
 
 @dataclass(frozen=True)
@@ -72,6 +81,14 @@ class Edition:
     """Where the sentences start that the recorded check never saw."""
     flow: Flow | None = None
     links: Sequence[Link] = ()
+    unrecorded: bool = False
+    """litloop wrote it, but the record of its check is not at hand."""
+
+    @classmethod
+    def of_works(cls, works: Sequence[Work]) -> "Edition":
+        """A reference list and nothing else."""
+        say = Wording(mostly_cjk(" ".join(work.title for work in works[:200])))
+        return cls(say, Parts(say("References"), ""), Findings(), {work.citekey: work for work in works})
 
     @classmethod
     def as_published(cls, parts: Parts, record: RunRecord) -> "Edition":
@@ -84,6 +101,19 @@ class Edition:
     @property
     def references(self) -> list[Work]:
         return list({work.citekey: work for work in self.works.values()}.values())
+
+    @property
+    def as_cited(self) -> dict[str, Work]:
+        """By each written key, the work under the key that the text first gives it."""
+        first: dict[str, Work] = {}
+        for key, work in self.works.items():
+            aliases = tuple(other for other in (work.citekey, *work.aliases) if other != key)
+            first.setdefault(work.citekey, work.model_copy(update={"citekey": key, "aliases": aliases}))
+        return {key: first[work.citekey] for key, work in self.works.items()}
+
+    @property
+    def bibliography(self) -> list[Work]:
+        return list({work.citekey: work for work in self.as_cited.values()}.values())
 
     @property
     def unknown_keys(self) -> list[str]:
@@ -134,6 +164,8 @@ class Edition:
                     count=len(self.edited),
                 )
             )
+        if self.unrecorded:
+            lines.append(self.say("evidence.json was not found, so no earlier verdict is shown."))
         return list(dict.fromkeys(lines))
 
     @property

@@ -18,7 +18,7 @@ def render(run: RunSummary, body: str, findings: Findings, works: Sequence[Work]
     """`body` already carries its marks. `works` is the reference list."""
     say = Wording.for_question(run.question)
     sections = [
-        "<!-- litloop report, format 1 -->",
+        f"<!-- litloop report, format 1, run {run.id} -->",
         f"# {escape(run.question)}",
         _verdict(say, run, findings),
         body,

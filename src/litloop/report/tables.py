@@ -4,10 +4,13 @@ import csv
 import io
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
+from litloop.errors import InputError
 from litloop.evidence.findings import Evidence, Sentence
 from litloop.project.ledger.searches import Search
 from litloop.report.edition import Edition
+from litloop.report.formats import Sheet
 from litloop.report.inline import place
 from litloop.report.wording import Wording
 from litloop.works.record import Work
@@ -71,6 +74,17 @@ def supports(edition: Edition) -> Iterator[Support]:
 
 def where(say: Wording, evidence: Evidence | None) -> str:
     return place(say, evidence.page, evidence.extent) if evidence else say("no passage")
+
+
+def sheets(edition: Edition, only: Sheet | None, out: Path) -> dict[Path, str]:
+    """As CSV files: the evidence table with the search log beside it, or `only` one of them."""
+    if only == "searches" and not edition.run:
+        raise InputError("Only a run or a survey has a search log. Name one, with its evidence.json.")
+    searches = search_sheet(edition.run.searches if edition.run else ()).to_csv()
+    if only == "searches":
+        return {out: searches}
+    beside = {out.with_name(f"{out.stem}-searches.csv"): searches} if edition.run and not only else {}
+    return {out: evidence_sheet(edition).to_csv()} | beside
 
 
 def evidence_sheet(edition: Edition) -> Table:

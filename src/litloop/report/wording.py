@@ -99,6 +99,7 @@ _CHINESE = {
     "Sentences changed or added since: {count}. Code checked them again, but no judge did.": "此后改动或新增 {count} 句，已由代码重新核对，但未经判定模型判定。",
     "Edited since the check. No earlier verdict applies.": "此句在核查后有改动，原判定不再适用。",
     "As the run recorded them, before any edit.": "以下为运行时的记录，不含此后的改动。",
+    "evidence.json was not found, so no earlier verdict is shown.": "未找到 evidence.json，因此不显示先前的判定。",
     "edited": "已改动",
     "quote found": "引文已找到",
     "quote not found": "引文未找到",
@@ -154,3 +155,6 @@ class Wording:
 
     def __call__(self, phrase: str, /, **values: object) -> str:
         return (_CHINESE[phrase] if self.chinese else phrase).format(**values)
+
+
+LANGUAGES = (Wording(chinese=False), Wording(chinese=True))

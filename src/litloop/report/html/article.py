@@ -60,7 +60,7 @@ class Article:
         return tag("span", f"sentence {self.standing(sentence)}", text, data_card=card)
 
     def _probe(self, index: int) -> Html:
-        """The link that follows a sentence: its mark, its keyboard stop, and the way to its card without a script."""
+        """The link after a sentence: its mark, its keyboard stop, and the way to its card."""
         sentence, say = self._sentences[index], self._say
         if not self._has_card(sentence):
             return Html()
