@@ -41,6 +41,7 @@ def isolated(tmp_path, monkeypatch, request):
         monkeypatch.delenv(name)
     monkeypatch.setenv("LITLOOP_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("LITLOOP_EMBEDDER", "none")
+    monkeypatch.setenv("LITLOOP_LOCAL_JUDGE", "none")
     (tmp_path / "project").mkdir()
     monkeypatch.chdir(tmp_path / "project")
     if not request.node.get_closest_marker("hub"):
