@@ -74,7 +74,7 @@ async def report_edition(
 
 
 async def document_edition(
-    project: Project, markdown: str, extra: Sequence[Work], *, title: str = "", byline: Sequence[str] = ()
+    project: Project, markdown: str, extra: Sequence[Work], *, title: str = ""
 ) -> Edition:
     """Markdown without a record. Only code checks it, and verdicts that are typed in it are dropped."""
     ours = bool(MARKER.match(markdown))
@@ -86,7 +86,7 @@ async def document_edition(
     corpus = _Travelling(LedgerCorpus(project), _Sources(own))
     findings = await check_text(parts.body, corpus)
     say = Wording.for_question(parts.title) if ours else Wording(mostly_cjk(markdown))
-    edition = Edition(say, parts, findings, _works(corpus, findings), byline, unrecorded=ours)
+    edition = Edition(say, parts, findings, _works(corpus, findings), unrecorded=ours)
     return replace(edition, links=find_links(project, _in_ledger(project, edition.references)))
 
 

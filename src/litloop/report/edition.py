@@ -75,6 +75,7 @@ class Edition:
     works: Mapping[str, Work]
     """By each key as it is written, in the order of the reference list."""
     byline: Sequence[str] = ()
+    date: str = ""
     run: RunSummary | None = None
     """None for a document that litloop did not write."""
     edited: frozenset[int] = frozenset()
@@ -96,13 +97,14 @@ class Edition:
         works = {work.citekey: work for work in record.works}
         works |= {key: work for work in record.works for key in work.aliases}
         say = Wording.for_question(record.run.question)
-        return cls(say, parts, findings, works, run=record.run, flow=record.flow, links=record.links)
+        date = f"{record.run.at:%Y-%m-%d}"
+        return cls(say, parts, findings, works, (), date, record.run, flow=record.flow, links=record.links)
 
     @property
     def references(self) -> list[Work]:
         return list({work.citekey: work for work in self.works.values()}.values())
 
-    @property
+    @cached_property
     def as_cited(self) -> dict[str, Work]:
         """By each written key, the work under the key that the text first gives it."""
         first: dict[str, Work] = {}
@@ -124,6 +126,9 @@ class Edition:
         alike = self._alike.get((work.byline, work.year), [])
         letter = ascii_lowercase[alike.index(work.citekey) % 26] if len(alike) > 1 and work.byline else ""
         return f"{work.year}{letter}" if work.year else ""
+
+    def name_of(self, work: Work) -> str:
+        return f"{work.byline} {self.year_of(work)}".strip() if work.byline else work.citekey
 
     @cached_property
     def _alike(self) -> dict[tuple[str, int | None], list[str]]:

@@ -1,7 +1,7 @@
 """Opening a file for export: a report, a person's own Markdown, or a bibliography."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from litloop.errors import InputError
@@ -29,6 +29,8 @@ class Opened:
     """What could not be read or found, and so is missing from any export."""
     style: Path | None = None
     """The citation style that its front matter names."""
+    pictures: Path | None = None
+    """The folder of a person's own manuscript. What a model wrote includes no file."""
 
 
 async def open_file(project: Project, path: Path, bib: Sequence[Path], encoding: str | None) -> Opened:
@@ -58,13 +60,14 @@ async def _open_markdown(project: Project, path: Path, bib: Sequence[Path], enco
         return Opened(edition, [*inputs, path.with_name("evidence.json")], style=style)
     authors = settings.get("author")
     named = (each.get("name") if isinstance(each, dict) else each for each in _listed(authors))
-    byline = [*strings(list(named)), *strings(settings.get("date"))]
-    title = "".join(strings(settings.get("title")))
-    edition = await document_edition(project, text, works, title=title, byline=byline)
+    title, date = ("".join(strings(settings.get(name))) for name in ("title", "date"))
+    edition = await document_edition(project, text, works, title=title)
+    edition = replace(edition, byline=strings(list(named)), date=date)
+    pictures = None if edition.unrecorded else path.resolve().parent
     unknown = [
         f"No work has the key {key}. Add it, or name its file with --bib." for key in edition.unknown_keys
     ]
-    return Opened(edition, inputs, [*unread, *unknown] if unknown else [], style)
+    return Opened(edition, inputs, [*unread, *unknown] if unknown else [], style, pictures)
 
 
 def _listed(value: object) -> list[object]:

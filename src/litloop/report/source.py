@@ -1,11 +1,24 @@
 """Rules for reading a report's Markdown that the page and the exports share."""
 
 import re
+from collections.abc import Mapping, Sequence
+
+from markdown_it import MarkdownIt
+
+from litloop.evidence.prose.pandoc import Citation, IsKey, find_citations
+from litloop.works.record import Work
 
 MATHS = (
     r"\$\$[^$]{1,4000}\$\$|\$(?![\s$])(?:[^$\n](?!\[@)){1,1000}?(?<![\s\\])\$(?!\d)|\\\((?s:.{1,500}?)\\\)"
 )
+CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
 
+_CELL_WALL = re.compile(r"\s*(?<!\\)\|\s*")
+_NOT_PROSE = re.compile(
+    rf"^ {{0,3}}(```+|~~~+)(?s:.*?)(?:^ {{0,3}}\1|\Z)|(`+)[^`]+?\2|\\[\\$\[\]]|{MATHS}"
+    r"|\]\([^()\s]*\)|\w+://[!-;=?-Z^-~]+",
+    re.MULTILINE,
+)
 _COMMENT = re.compile(
     r"^ {0,3}(```+|~~~+)(?s:.*?)(?:^ {0,3}\1|\Z)|(`+)[^`]+?\2|\\.|(?P<comment><!--(?s:.*?)-->)", re.MULTILINE
 )
@@ -18,3 +31,28 @@ def is_safe_link(address: str) -> bool:
 def blank_comments(markdown: str) -> str:
     """With raw HTML off, a comment would be printed. Offsets stay true."""
     return _COMMENT.sub(lambda found: " " * len(found[0]) if found["comment"] else found[0], markdown)
+
+
+def citations_in(markdown: str, is_key: IsKey) -> list[Citation]:
+    prose = _NOT_PROSE.sub(lambda found: "\x01" * len(found[0]), markdown)
+    return [c for c in find_citations(prose, is_key) if "\n\n" not in markdown[c.start : c.end]]
+
+
+def page_list(pages: Sequence[range]) -> str:
+    return ", ".join(f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in pages)
+
+
+def one_line(sentence: str) -> str:
+    """A sentence or table row, out of its block."""
+    return _CELL_WALL.sub(" · ", " ".join(sentence.replace("\n>", " ").split())).strip(" ·")
+
+
+def plain_words(sentence: str, works: Mapping[str, Work]) -> str:
+    """Without markup, and without citations other than those that stand for the authors."""
+    text = one_line(sentence)
+    for citation in reversed(citations_in(text, works.__contains__)):
+        before, key = text[: citation.start], citation.cites[0].key
+        name = (works[key].byline if key in works else "") or key
+        text = (before + name if citation.narrative else before.rstrip()) + text[citation.end :]
+    (line,) = MarkdownIt("commonmark", {"html": False}).parseInline(text)
+    return "".join(token.content for token in line.children or ()).strip(" ·")

@@ -137,7 +137,8 @@ _CHINESE = {
     "its DOI is in the reference list": "参考文献中有其 DOI",
     "its title is in the reference list": "参考文献中有其标题",
     "Sentence": "句子",
-    "Verdict": "判定",
+    "What the source says": "原文依据",
+    "as quoted": "如句中所引",
     "Step": "步骤",
     "Count": "数量",
 }

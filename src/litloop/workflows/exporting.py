@@ -15,6 +15,7 @@ from litloop.report.formats import SUFFIXES, TYPESET, Format, Rendered, Sheet, c
 from litloop.report.html import render_page
 from litloop.report.opening import Opened, open_file
 from litloop.report.tables import sheets
+from litloop.report.typeset import typeset
 from litloop.workflows.guard import guard_state
 from litloop.workflows.subjects import find_subject
 
@@ -68,9 +69,10 @@ async def export(
         name, opened = path.stem, await open_file(project, path, bib, encoding)
     if out.is_dir():
         out /= name + SUFFIXES[format]
-    inputs = [*opened.inputs, *filter(None, [csl, opened.style])]
+    opened.style = csl or opened.style
+    inputs = [*opened.inputs, *filter(None, [opened.style])]
     _refuse_to_harm(project, out, inputs)
-    rendered = _render(opened, format, out, csl, table, appendix)
+    rendered = _render(opened, format, out, table, appendix)
     for path in rendered.files:
         _refuse_to_harm(project, path, inputs)
     for path, content in rendered.files.items():
@@ -102,13 +104,13 @@ def _find_file(project: Project, what: str) -> Path:
 
 
 def _render(
-    opened: Opened, format: Format, out: Path, csl: Path | None, table: Sheet | None, appendix: bool | None
+    opened: Opened, format: Format, out: Path, table: Sheet | None, appendix: bool | None
 ) -> Rendered:
     edition = opened.edition
     if format == "html":
         return Rendered({out: render_page(edition)})
     if format in TYPESET:
-        raise InputError(f"{format} is not available yet.")
+        return typeset(opened, format, out, appendix=bool(edition.run) if appendix is None else appendix)
     if format == "csv" and table != "references" and (table or edition.parts.body or edition.run):
         return Rendered(dict(sheets(edition, table, out)))
     return Rendered({out: write_records(edition.bibliography, format)})

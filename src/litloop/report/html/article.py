@@ -1,6 +1,5 @@
 """The text of the report, and the card of evidence behind each sentence."""
 
-import re
 from collections.abc import Iterator
 
 from litloop.evidence.findings import Evidence, Sentence
@@ -9,12 +8,12 @@ from litloop.evidence.prose.pandoc import Citation, Cite
 from litloop.report.edition import Edition
 from litloop.report.html.prose import checked_markdown
 from litloop.report.html.tags import Content, Html, joined, outward, tag
+from litloop.report.source import one_line, page_list
 from litloop.report.tables import best_evidence, verdict, where
 from litloop.works.record import Work
 
 _SIGNS = {"fault": "✕", "warning": "!", "edited": "✎", "supported": "✓", "unjudged": "○"}
 _ROLES = {"quote": "Quoted in the sentence", "recorded": "Recorded for a claim", "passage": "Closest passage"}
-_CELL_WALL = re.compile(r"\s*(?<!\\)\|\s*")
 
 
 class Article:
@@ -88,7 +87,7 @@ class Article:
         work = self._edition.works.get(cite.key)
         if not work:
             return tag("span", "unknown", f"{cite.key}?")
-        pages = ", ".join(f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in cite.pages)
+        pages = page_list(cite.pages)
         when = ", ".join(
             filter(None, [self._edition.year_of(work), pages and self._say("p. {page}", page=pages)])
         )
@@ -130,7 +129,7 @@ class Article:
 
     def _said(self, sentence: Sentence) -> Html:
         return checked_markdown(
-            _CELL_WALL.sub(" · ", " ".join(sentence.text.replace("\n>", " ").split())),
+            one_line(sentence.text),
             [],
             is_key=self._edition.works.__contains__,
             cite=self._citation,

@@ -41,7 +41,7 @@ def _side(edition: Edition, claim: Claim, stance: str) -> Iterator[Content]:
 
 def _quote(edition: Edition, item: ClaimEvidence) -> Html:
     work = edition.works.get(item.citekey)
-    credit = f"{work.byline} {edition.year_of(work)}".strip() if work and work.byline else item.citekey
+    credit = edition.name_of(work) if work else item.citekey
     source = tag("cite", "", f"{credit}, {place(edition.say, item.page, item.extent)}")
     return tag("blockquote", "", f"“{item.quote}”", source)
 

@@ -14,10 +14,10 @@ from litloop.report.html.article import Article
 from litloop.report.html.prose import plain_markdown
 from litloop.report.html.tags import Content, Html, section, tag
 from litloop.report.inline import escape
+from litloop.report.source import CONTROL
 from litloop.report.tables import search_log
 
 _OWN_TITLE = re.compile(r"\A\s*<h1>(.*?)</h1>", re.DOTALL)
-_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
 
 
 def render_page(edition: Edition) -> str:
@@ -51,7 +51,7 @@ def render_page(edition: Edition) -> str:
     )
     body = tag("body", "", main, _panel(edition), tag("script", "", script))
     page = tag("html", "", tag("head", "", head), body, lang="zh-Hans" if say.chinese else "en")
-    return f"<!DOCTYPE html>\n{_CONTROL.sub('', page)}\n"
+    return f"<!DOCTYPE html>\n{CONTROL.sub('', page)}\n"
 
 
 def _asset(name: str) -> Html:
@@ -73,7 +73,7 @@ def _title_and_text(edition: Edition, article: Article) -> tuple[Html, Html]:
 
 def _header(edition: Edition, title: Html) -> Iterator[Content]:
     say, run = edition.say, edition.run
-    facts = [f"{run.at:%Y-%m-%d}", run.model, ", ".join(run.sources)] if run else edition.byline
+    facts = [edition.date, run.model, ", ".join(run.sources)] if run else [*edition.byline, edition.date]
     kind = say("Evidence brief" if run.form == "brief" else "Research report") if run else ""
     yield tag("p", "kicker", kind) if kind else None
     yield tag("h1", "", title)

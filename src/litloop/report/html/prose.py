@@ -12,20 +12,16 @@ from markdown_it.token import Token
 from mdit_py_plugins.footnote import footnote_plugin
 
 from litloop.evidence.findings import Sentence
-from litloop.evidence.prose.pandoc import Citation, IsKey, find_citations
+from litloop.evidence.prose.pandoc import Citation, IsKey
 from litloop.report.html.tags import Html, tag
 from litloop.report.maths import read_formula
-from litloop.report.source import MATHS, blank_comments, is_safe_link
+from litloop.report.source import MATHS, blank_comments, citations_in, is_safe_link
 
 # Sentence edges travel through the parser as rare punctuation, which leaves emphasis as it is.
 _OPEN, _CLOSE, _CITE, _END = "⸄", "⸅", "⸉", "⸊"
 _OURS = re.compile(f"[{_OPEN}{_CLOSE}{_CITE}{_END}]")
 _SIGNAL = re.compile(rf"([{_OPEN}{_CLOSE}{_CITE}])(\d+){_END}")
 _PIECE = re.compile(rf"(<math.*?</math>|<[^>]*>|[{_OPEN}{_CLOSE}{_CITE}]\d+{_END})", re.DOTALL)
-_NOT_PROSE = re.compile(
-    rf"^ {{0,3}}(```+|~~~+)(?s:.*?)(?:^ {{0,3}}\1|\Z)|(`+)[^`]+?\2|\\[\\$\[\]]|{MATHS}|\]\([^()\s]*\)|\w+://[!-;=?-Z^-~]+",
-    re.MULTILINE,
-)
 _FORMULA = re.compile(MATHS)
 _MATHML_ATTRIBUTES = frozenset(
     "accent accentunder columnalign displaystyle fence form largeop linethickness lspace mathvariant "  # noqa: SIM905
@@ -64,11 +60,6 @@ def checked_markdown(
     rendered = _parser().render("".join(pieces) + source[position:])
     shown = [cite(citation, source[citation.start : citation.end]) for citation in citations]
     return Html("".join(_resolved(rendered, shown, wrap, close)))
-
-
-def citations_in(markdown: str, is_key: IsKey) -> list[Citation]:
-    prose = _NOT_PROSE.sub(lambda found: "\x01" * len(found[0]), markdown)
-    return [c for c in find_citations(prose, is_key) if "\n\n" not in markdown[c.start : c.end]]
 
 
 def _resolved(
