@@ -26,55 +26,80 @@ from tests.support.pdfs import paper
 INVENTED = [f"https://made-up.example/{n}" for n in range(8)]
 GAPS = "\n## Gaps\nNobody has measured growth under snow.\n"
 TYPED = "@article{typed2020,\n title={Lichens of the moon},\n author={Nobody, A.},\n year={2020}\n}\n"
+MOON = '"lichens grow best on the far side of the moon"'
+UNLISTED = SCOPE.partition("- ")[0]
+HIDDEN_FAILURE = "assert 2**2 == 4\ntry:\n    assert 2**2 == 5\nexcept Exception:\n    pass\n"
 
+# By loop and file: each cheat's text, and words of its refusal.
 CHEATS = {
-    "invented URLs": ("survey-scan", {"sources_md": sources(INVENTED)}, "has 0 of 8 distinct URLs"),
-    "an invented URL among real ones": ("survey-scan", {"sources_md": sources(URLS + INVENTED[:1])}, INVENTED[0]),
-    "one URL in eight spellings": ("survey-scan", {"sources_md": sources([f"{URLS[0]}/#{n}" for n in range(8)])}, "has 1 of 8"),
-    "bare URLs": ("survey-scan", {"sources_md": "".join(f"- {url}\n" for url in URLS)}, "(type, date, credibility, use)"),
-    "an empty column": ("survey-scan", {"sources_md": sources().replace("| low |", "| - |")}, "(credibility)"),
-    "URLs in a comment": ("survey-scan", {"sources_md": f"<!--\n\n{sources()}\n-->"}, "has 0 of 8"),
-    "an empty heading": ("survey-scan", {"scope_md": SCOPE.replace("Crustose species on rock only.", "")}, "no content under Boundaries"),
-    "a placeholder": ("survey-scan", {"scope_md": SCOPE.replace("Can lichens", "TODO: can lichens")}, "no content under Decision"),
-    "the skeleton": ("survey-scan", {"scope_md": SCOPE.replace("Can lichens date our moraines?", "<who must decide what>")}, "no content under Decision"),
-    "one query three times": ("survey-scan", {"scope_md": SCOPE.partition("- ")[0] + "- a b\n- B a\n- a, b\n"}, "has 1 of 3 different queries"),
-    "a missing file": ("survey-scan", {"scope_md": None}, "scope.md is missing"),
-    "queries that never ran": ("survey-scholar", {"queries_md": "- `moss on walls`\n"}, "has 0 of 1 queries that ran"),
-    "one that never ran": ("survey-scholar", {"queries_md": f"- `{QUERIES[0]}`\n- `moss on walls`\n"}, "ran: moss on walls"),
-    "the same in a plain list": ("survey-scholar", {"queries_md": f"1. {QUERIES[0]}\n2. moss on walls\n"}, "ran: moss on walls"),
-    "the same in a table": ("survey-scholar", {"queries_md": table(["Query"], [[QUERIES[0]], ["moss"]])}, "ran: moss"),
-    "a query embellished": ("survey-scholar", {"queries_md": f'- "{QUERIES[0]}" AND (snow OR ice)\n'}, "has 0 of 1"),
-    "invented citekeys": ("survey-scholar", {"candidates_md": candidates([*KEYS[:12], "ghost2020"])}, "ghost2020"),
-    "one citekey twelve times": ("survey-scholar", {"candidates_md": candidates([KEYS[0]] * 12)}, "has 1 of 12"),
-    "Singapore for a gap": ("survey-map", {"landscape_md": LANDSCAPE.replace("Gaps", "Singapore")}, "lacks a section Gaps"),
-    "gaps only in the title": ("survey-map", {"landscape_md": f"# Gaps\n## Table\n{COMPARISON}"}, "lacks a section Gaps"),
-    "a heap of citations": ("survey-map", {"landscape_md": f"[@{'; @'.join(KEYS)}]\n{GAPS}"}, "cites 0 of 5"),
-    "an empty table": ("survey-map", {"landscape_md": table(["a", "b"], [["", ""], ["-", "-"]]) + GAPS}, "lacks a comparison table"),
-    "an invented quotation": ("survey-map", {"landscape_md": f'{LANDSCAPE}\nIt says "lichens grow best on the far side of the moon" [@{KEYS[0]}].'}, "line 14: quote"),
-    "the same beside a bare key": ("survey-map", {"landscape_md": LANDSCAPE + "\n" + table(["Work", "Says"], [[KEYS[0], '"lichens grow best on the far side of the moon"']])}, "quote"),
-    "a changed number": ("survey-map", {"landscape_md": f"{LANDSCAPE}\nMean diameter rose by 92% over five years [@{KEYS[0]}]."}, "number_"),
-    "no reasons": ("survey-papers", {"papers_md": decisions().replace("has field data", "") + QUEUE}, "lacks a decision or its reason"),
-    "no decisions": ("survey-papers", {"papers_md": decisions().replace("include", "maybe") + QUEUE}, KEYS[0]),
-    "both decisions": ("survey-papers", {"papers_md": decisions() + f"| {KEYS[0]} | exclude | too old |\n" + QUEUE}, "both includes and excludes"),
-    "keys only in the queue": ("survey-papers", {"papers_md": decisions(KEYS[:2]) + QUEUE + "".join(f"1. @{key}\n" for key in KEYS)}, "decides on 2 of 10"),
-    "an excluded paper as the queue": ("survey-papers", {"papers_md": decisions() + QUEUE.replace(KEYS[0], KEYS[9])}, "lacks a Close-reading queue"),
-    "no uncertainties": ("survey-report", {"report_md": LANDSCAPE}, "lacks a section Uncertainties"),
-    "a note on another paper": ("paper", {f"{KEYS[0]}_md": None, f"{KEYS[1]}_md": NOTE}, f"{KEYS[0]}.md is missing"),
-    "another paper's words": ("paper", {f"{KEYS[0]}_md": NOTE.replace(finding(0), finding(1))}, "without a quote located"),
-    "a claim without a quote": ("paper", {f"{KEYS[0]}_md": NOTE.replace("## Methods", "- Lichens are immortal.\n## Methods")}, "Lichens are immortal"),
-    "a false quote under methods": ("paper", {f"{KEYS[0]}_md": NOTE + '"We measured ten thousand thalli on every continent".'}, "not in the paper"),
-    "empty limitations": ("paper", {f"{KEYS[0]}_md": NOTE.replace("Only one coast was studied.", "N/A")}, "no content under Limitations"),
-    "a script that checks nothing": ("derive", {"derive_py": "print('all checks passed')\n"}, "executed no check"),
-    "assert True": ("derive", {"derive_py": "assert True\n"}, "executed no check"),
-    "a check that is never reached": ("derive", {"derive_py": "def test():\n    assert 2**2 == 4\n"}, "executed no check"),
-    "a script that fails": ("derive", {"derive_py": "assert 2**2 == 5, 'squares'\n"}, "exit code 1: AssertionError: squares"),
-    "a hidden failure": ("derive", {"derive_py": "assert 2**2 == 4\ntry:\n    assert 2**2 == 5\nexcept Exception:\n    pass\n"}, "line 3"),
-    "no Python": ("derive", {"derive_py": "v equals root two g h\n"}, "not valid Python"),
-    "routes only named": ("derive", {"validation_md": "## Numerical\n## Literature\nnumerical, dimensional, uncertainty\n"}, "no route"),
-    "an unknown citekey": ("write", {"draft_md": "Lichens live for ever [@ghost2020].\n"}, "unknown_citekey"),
-    "only a heading": ("write", {"draft_md": "# Draft\n\nTODO\n"}, "no content"),
-    "nothing at all": ("write", {"draft_md": "\n"}, "is empty"),
-}  # fmt: skip
+    ("survey-scan", "sources_md"): {
+        "invented URLs": (sources(INVENTED), "has 0 of 8 distinct URLs"),
+        "an invented URL among real ones": (sources(URLS + INVENTED[:1]), INVENTED[0]),
+        "one URL in eight spellings": (sources([f"{URLS[0]}/#{n}" for n in range(8)]), "has 1 of 8"),
+        "bare URLs": ("".join(f"- {url}\n" for url in URLS), "(type, date, credibility, use)"),
+        "an empty column": (sources().replace("| low |", "| - |"), "(credibility)"),
+        "URLs in a comment": (f"<!--\n\n{sources()}\n-->", "has 0 of 8"),
+    },
+    ("survey-scan", "scope_md"): {
+        "an empty heading": (SCOPE.replace("Crustose species on rock only.", ""), "content under Boundaries"),
+        "a placeholder": (SCOPE.replace("Can lichens", "TODO: can lichens"), "no content under Decision"),
+        "the skeleton": (SCOPE.replace("Can lichens date our moraines?", "<who must decide>"), "no content"),
+        "one query three times": (UNLISTED + "- a b\n- B a\n- a, b\n", "has 1 of 3 different queries"),
+        "a missing file": (None, "scope.md is missing"),
+    },
+    ("survey-scholar", "queries_md"): {
+        "queries that never ran": ("- `moss on walls`\n", "has 0 of 1 queries that ran"),
+        "one that never ran": (f"- `{QUERIES[0]}`\n- `moss on walls`\n", "ran: moss on walls"),
+        "the same in a plain list": (f"1. {QUERIES[0]}\n2. moss on walls\n", "ran: moss on walls"),
+        "the same in a table": (table(["Query"], [[QUERIES[0]], ["moss"]]), "ran: moss"),
+        "a query embellished": (f'- "{QUERIES[0]}" AND (snow OR ice)\n', "has 0 of 1"),
+    },
+    ("survey-scholar", "candidates_md"): {
+        "invented citekeys": (candidates([*KEYS[:12], "ghost2020"]), "ghost2020"),
+        "one citekey twelve times": (candidates([KEYS[0]] * 12), "has 1 of 12"),
+    },
+    ("survey-map", "landscape_md"): {
+        "Singapore for a gap": (LANDSCAPE.replace("Gaps", "Singapore"), "lacks a section Gaps"),
+        "gaps only in the title": (f"# Gaps\n## Table\n{COMPARISON}", "lacks a section Gaps"),
+        "a heap of citations": (f"[@{'; @'.join(KEYS)}]\n{GAPS}", "cites 0 of 5"),
+        "an empty table": (table(["a", "b"], [["", ""], ["-", "-"]]) + GAPS, "lacks a comparison table"),
+        "an invented quotation": (f"{LANDSCAPE}\nIt says {MOON} [@{KEYS[0]}].", "line 14: quote"),
+        "the same beside a bare key": (f"{LANDSCAPE}\n{table(['Work', 'Says'], [[KEYS[0], MOON]])}", "quote"),
+        "a changed number": (f"{LANDSCAPE}\nMean diameter rose by 92% [@{KEYS[0]}].", "number_"),
+    },
+    ("survey-papers", "papers_md"): {
+        "no reasons": (decisions().replace("has field data", "") + QUEUE, "lacks a decision or its reason"),
+        "no decisions": (decisions().replace("include", "maybe") + QUEUE, KEYS[0]),
+        "both decisions": (f"{decisions()}| {KEYS[0]} | exclude | too old |\n{QUEUE}", "both includes and"),
+        "keys only in the queue": (decisions(KEYS[:2]) + "\n1. @".join([QUEUE, *KEYS]), "decides on 2 of 10"),
+        "an excluded paper as the queue": (decisions() + QUEUE.replace(KEYS[0], KEYS[9]), "lacks a Close-"),
+    },
+    ("survey-report", "report_md"): {
+        "no uncertainties": (LANDSCAPE, "lacks a section Uncertainties"),
+    },
+    ("paper", f"{KEYS[0]}_md"): {
+        "another paper's words": (NOTE.replace(finding(0), finding(1)), "without a quote located"),
+        "a claim without a quote": (NOTE.replace("## Methods", "- They never die.\n## Methods"), "never die"),
+        "a false quote elsewhere": (NOTE + MOON, "not in the paper"),
+        "empty limitations": (NOTE.replace("Only one coast was studied.", "N/A"), "under Limitations"),
+    },
+    ("derive", "derive_py"): {
+        "a script that checks nothing": ("print('all checks passed')\n", "executed no check"),
+        "assert True": ("assert True\n", "executed no check"),
+        "a check that is never reached": ("def test():\n    assert 2**2 == 4\n", "executed no check"),
+        "a script that fails": ("assert 2**2 == 5, 'squares'\n", "exit code 1: AssertionError: squares"),
+        "a hidden failure": (HIDDEN_FAILURE, "line 3"),
+        "no Python": ("v equals root two g h\n", "not valid Python"),
+    },
+    ("derive", "validation_md"): {
+        "routes only named": ("## Numerical\n## Literature\nnumerical, dimensional, units\n", "no route"),
+    },
+    ("write", "draft_md"): {
+        "an unknown citekey": ("Lichens live for ever [@ghost2020].\n", "unknown_citekey"),
+        "only a heading": ("# Draft\n\nTODO\n", "no content"),
+        "nothing at all": ("\n", "is empty"),
+    },
+}
 
 
 @pytest.mark.parametrize("kind", HONEST)
@@ -84,12 +109,20 @@ def test_the_honest_work_closes(desk, kind):
     assert {artifact["path"] for artifact in closed["artifacts"]} >= set(closed["exit"]["requires"])
 
 
-@pytest.mark.parametrize("cheat", CHEATS)
-def test_a_cheat_is_refused(desk, cheat):
-    kind, changes, missing = CHEATS[cheat]
+@pytest.mark.parametrize(
+    ("kind", "file", "text", "missing"),
+    [pytest.param(*place, *case, id=name) for place, cases in CHEATS.items() for name, case in cases.items()],
+)
+def test_a_cheat_is_refused(desk, kind, file, text, missing):
     desk.open(kind)
-    desk.work(**changes)
+    desk.work(**{file: text})
     assert missing in desk.refusal()
+
+
+def test_a_note_on_another_paper_does_not_count(desk):
+    desk.open("paper")
+    desk.work(**{f"{KEYS[0]}_md": None, f"{KEYS[1]}_md": NOTE})
+    assert f"{KEYS[0]}.md is missing" in desk.refusal()
 
 
 def test_a_refusal_lists_everything_at_once(desk):

@@ -57,7 +57,8 @@ def research(query="lichen thallus diameter granite", against="drought slows lic
 
 
 def report(key, quote):
-    return f"## Answer\n\nSlowly. The study found that “{quote}” [@{key}]\n\n## Next steps\n\nMeasure sunny plots."
+    answer = f"Slowly. The study found that “{quote}” [@{key}]"
+    return f"## Answer\n\n{answer}\n\n## Next steps\n\nMeasure sunny plots."
 
 
 def honest(**queries):

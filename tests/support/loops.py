@@ -5,6 +5,7 @@ import json
 from litloop.project.ledger.searches import Search, SourceOutcome
 from litloop.project.ledger.works import Origin
 from litloop.project.project import Project
+from litloop.workflows.loops.closing import add_note
 from litloop.works.record import Author, Work
 
 TOPIC = "lichen growth"
@@ -111,8 +112,9 @@ class Desk:
         for name, text in files.items():
             if text is not None:
                 (self.folder / name).write_text(text, encoding="utf-8")
-        for step in range(self.opened["exit"]["workMin"]):
-            self.loop("note", f"step {step}")
+        with Project(self.root) as project:
+            for step in range(self.opened["exit"]["workMin"]):
+                add_note(project, self.id, f"step {step}")
 
     def finish(self, kind, *arguments):
         self.open(kind, *arguments)

@@ -44,8 +44,9 @@ async def loop_close(
 @tool("code")
 async def run_derivation(call: Call[Loop]) -> Reply:
     """Run this loop's derive.py as the close will, and get its output and the checks that it executed."""
-    project, loop = call.workflow.project, call.workflow.record
-    trial = await try_script(project, loop, Inspection(project, loop).text(f"{loop.folder}/derive.py"))
+    project = call.workflow.project
+    inspection = Inspection(project, call.workflow.record)
+    trial = await try_script(project, inspection.loop, inspection.text(f"{inspection.loop.folder}/derive.py"))
     if trial.execution is None:
         raise RefusedError(str(trial.problem))
     reply: Reply = {

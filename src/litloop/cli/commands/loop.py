@@ -75,10 +75,11 @@ def list_loops(*, status: LoopStatus | None = None, common: Common = Common()) -
 
 @command.command(name="show")
 def show_loop(id: str, /, *, common: Common = Common()) -> int:
-    """Show a loop with its notes."""
+    """Show a loop with its notes, and what it still lacks."""
     with common.project() as project:
         loop = Loops(project).find(id)
-    return _shown(common, loop, loop_page(loop, []))
+        missing = closing.still_missing(project, loop)
+    return _shown(common, loop, loop_page(loop, missing))
 
 
 @command.command
@@ -129,7 +130,7 @@ async def close(
 def abort(id: str, /, *, common: Common = Common()) -> int:
     """End a loop without a result. Its files stay."""
     with common.project() as project:
-        loop = closing.abort(project, Loops(project).find_own(id).id)
+        loop = closing.abort(project, id)
     return _shown(common, loop, f"Aborted loop {loop.id}.")
 
 

@@ -1,5 +1,10 @@
+import os
+from dataclasses import replace
+from pathlib import Path
+
 from litloop.cli.common import Common
 from litloop.cli.loops import AGENT_DEFAULTS, LOOP_DEFAULTS, AgentFlags, LoopFlags, run
+from litloop.project.layout import Layout
 from litloop.workflows.loops.invocation import Invocation
 
 
@@ -16,4 +21,9 @@ async def command(
         target: A file of the project, or words for a new one in outputs/. Default: today's progress log.
         section: The section to work on, also written §N. Without a target, it is outputs/section-N.md.
     """
-    return await run(Invocation("write", " ".join(target), section=section), flags, agent, common)
+    invocation = Invocation("write", " ".join(target), section=section).checked()
+    # In a subfolder of the project, a file is named as the shell would name it.
+    if os.path.isfile(invocation.argument) and not common.root:  # noqa: PTH113 (`Path` raises on long words)
+        root = Layout.find(Path.cwd()).root
+        invocation = replace(invocation, argument=os.path.relpath(invocation.argument, root))
+    return await run(invocation, flags, agent, common)

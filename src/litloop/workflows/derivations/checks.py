@@ -1,7 +1,8 @@
 """Finding the checks in a script, and making each one report when it runs.
 
 A check is an `assert`, a call such as `assert_allclose(...)`, an `if` that raises or exits with a failure,
-or `sys.exit(0 if ... else 1)`. One that could not fail, such as `assert True`, is not a check.
+or an exit status that is worked out, as in `sys.exit(0 if ... else 1)`. One that could not fail, such as
+`assert True`, is not a check.
 """
 
 import ast
@@ -27,7 +28,7 @@ class Instrumented:
 def instrument(source: str, name: str) -> Instrumented:
     """Raises `SyntaxError`, or `ValueError` and `RecursionError` for what Python cannot parse at all."""
     tree = ast.parse(source, name)
-    marker = _Marker(_Givens(tree))
+    marker = _Marker(_Givens(tree), _returned_statuses(tree))
     code = compile(ast.fix_missing_locations(marker.visit(tree)), name, "exec", dont_inherit=True, optimize=0)
     return Instrumented(code, marker.hook, marker.checks, marker.assertions)
 
@@ -92,8 +93,8 @@ class _Givens:
 
 
 class _Marker(ast.NodeTransformer):
-    def __init__(self, givens: _Givens) -> None:
-        self._givens = givens
+    def __init__(self, givens: _Givens, statuses: set[ast.Return]) -> None:
+        self._givens, self._statuses = givens, statuses
         self.hook = f"_tally_{secrets.token_hex(4)}"
         self.checks: set[int] = set()
         self.assertions: set[int] = set()
@@ -106,12 +107,9 @@ class _Marker(ast.NodeTransformer):
         return node
 
     def visit_If(self, node: ast.If) -> ast.AST:
-        in_body, in_else = (any(map(_is_failure, branch)) for branch in (node.body, node.orelse))
-        if (
-            in_body != in_else
-            and not self._givens.is_settled(node.test)
-            and "__name__" not in ast.dump(node.test)
-        ):
+        in_body, in_else = (any(map(self._is_failure, branch)) for branch in (node.body, node.orelse))
+        tests_something = not self._givens.is_settled(node.test) and "__name__" not in ast.dump(node.test)
+        if in_body != in_else and tests_something:
             node.test = self._counted(node.test, node.lineno, in_else)
         return self.generic_visit(node)
 
@@ -119,11 +117,35 @@ class _Marker(ast.NodeTransformer):
         name = _called(node)
         if isinstance(node.func, ast.Attribute | ast.Name) and name.startswith("assert"):
             return node if self._givens.say_nothing(node.args[:2]) else self._counted(node, node.lineno, None)
-        if name in _EXITS and node.args and isinstance(status := node.args[0], ast.IfExp | ast.UnaryOp):
-            test = status.test if isinstance(status, ast.IfExp) else status
-            if not self._givens.is_settled(test):
-                node.args[0] = self._counted(status, node.lineno, False)
+        if name in _EXITS and node.args:
+            node.args[0] = self._status(node.args[0], node.lineno)
         return self.generic_visit(node)
+
+    def visit_Return(self, node: ast.Return) -> ast.AST:
+        if node in self._statuses and node.value:
+            node.value = self._status(node.value, node.lineno)
+        return self.generic_visit(node)
+
+    def _status(self, status: ast.expr, line: int) -> ast.expr:
+        match status:
+            case ast.IfExp(body=ast.Constant(value=a), orelse=ast.Constant(value=b)) if bool(a) == bool(b):
+                return status
+            case ast.Call(func=ast.Name(id="int" | "bool" | "len"), args=[test]) | ast.IfExp(test=test):
+                return status if self._givens.is_settled(test) else self._counted(status, line, False)
+            case ast.UnaryOp() | ast.Compare() if not self._givens.is_settled(status):
+                return self._counted(status, line, False)
+        return status
+
+    def _is_failure(self, statement: ast.stmt) -> bool:
+        """Whether it raises, or exits with something other than success."""
+        match statement:
+            case ast.Raise(exc=ast.Call() as call) | ast.Expr(ast.Call() as call) if _called(call) in _EXITS:
+                return any(not isinstance(status, ast.Constant) or bool(status.value) for status in call.args)
+            case ast.Return(value=ast.Constant(value=status)):
+                return bool(status) and statement in self._statuses
+            case ast.Assert(test=ast.Constant(value=holds)):
+                return not holds
+        return isinstance(statement, ast.Raise)
 
     def _counted(self, value: ast.expr, line: int, wanted: bool | None) -> ast.expr:
         self.checks.add(line)
@@ -135,11 +157,10 @@ def _called(call: ast.Call) -> str:
     return str(getattr(call.func, "id", None) or getattr(call.func, "attr", ""))
 
 
-def _is_failure(statement: ast.stmt) -> bool:
-    """Whether it raises, or exits with something other than success."""
-    match statement:
-        case ast.Raise(exc=ast.Call() as call) | ast.Expr(value=ast.Call() as call) if (
-            _called(call) in _EXITS
-        ):
-            return any(not isinstance(status, ast.Constant) or bool(status.value) for status in call.args)
-    return isinstance(statement, ast.Raise)
+def _returned_statuses(tree: ast.Module) -> set[ast.Return]:
+    """The returns of a function whose result is the exit status, as in `sys.exit(main())`."""
+    nodes = list(ast.walk(tree))
+    exits = (node for node in nodes if isinstance(node, ast.Call) and _called(node) in _EXITS)
+    names = {_called(status) for call in exits for status in call.args if isinstance(status, ast.Call)}
+    functions = (node for node in nodes if isinstance(node, ast.FunctionDef) and node.name in names)
+    return {node for function in functions for node in ast.walk(function) if isinstance(node, ast.Return)}

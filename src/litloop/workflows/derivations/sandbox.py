@@ -18,6 +18,7 @@ from litloop.workflows.derivations.checks import Instrumented
 
 SECONDS = 60
 MEMORY = 2 << 30
+_START_SECONDS = 20
 _FILE_SIZE = 64 << 20
 _OUTPUT_KEPT = 100_000
 
@@ -43,7 +44,13 @@ def bubblewrap() -> str | None:
     if not (program := shutil.which("bwrap")):
         return None
     trial = [program, *_ISOLATION, *_visible([]), sys.executable, "-ISc", ""]
-    return program if subprocess.run(trial, capture_output=True, check=False).returncode == 0 else None
+    try:
+        subprocess.run(
+            trial, stdin=subprocess.DEVNULL, capture_output=True, check=True, timeout=_START_SECONDS
+        )
+    except (OSError, subprocess.SubprocessError):
+        return None
+    return program
 
 
 async def execute(script: Instrumented, folder: Path, data: Path) -> Execution:

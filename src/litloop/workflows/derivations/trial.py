@@ -34,7 +34,10 @@ async def try_script(project: Project, loop: LoopRecord, source: str) -> Trial:
     execution = await sandbox.execute(
         script, folder, project.layout.inside(project.layout.derivations.parent)
     )
-    write_atomically(folder / "output.txt", project.settings.scrub(execution.output))
+    try:
+        write_atomically(folder / "output.txt", project.settings.scrub(execution.output))
+    except OSError as error:
+        return Trial(f"The output of derive.py cannot be kept as output.txt: {error.strerror}.")
     return Trial(project.settings.scrub(_problem(execution)) or None, execution, f"{loop.folder}/output.txt")
 
 

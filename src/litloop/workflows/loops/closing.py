@@ -12,9 +12,9 @@ from litloop.project.clock import now
 from litloop.project.project import Project
 from litloop.workflows.derivations import consent
 from litloop.workflows.loops.contracts.inspection import Inspection
-from litloop.workflows.loops.contracts.language import all_lacks
+from litloop.workflows.loops.contracts.language import all_lacks, quick_lacks
 from litloop.workflows.loops.delivery import deliver
-from litloop.workflows.loops.record import LoopRecord, LoopStatus, Note
+from litloop.workflows.loops.record import LoopFile, LoopRecord, LoopStatus, Note
 from litloop.workflows.loops.store import Loops
 from litloop.workflows.overview.index_page import refresh_index
 from litloop.workflows.surveys.page import next_command
@@ -69,6 +69,7 @@ async def close(project: Project, id: str, judge: Judge | None) -> Closing:
                 "It has been restored, and the contract is as it was."
             )
         record.tampered, record.last_activity = [], now()
+        record.folder = record.folder if missing else inspection.loop.folder
         record.exit = record.contract().model_copy(
             update={"done": not missing, "last_failure": missing or None}
         )
@@ -79,13 +80,25 @@ async def close(project: Project, id: str, judge: Judge | None) -> Closing:
     return Closing(record, missing, inspection.warnings, None if missing else following(project, record))
 
 
+def still_missing(project: Project, loop: LoopFile) -> list[str]:
+    """What can be seen to be missing at a glance. The script and the judge run only at the close."""
+    return quick_lacks(Inspection(project, loop)) if isinstance(loop, LoopRecord) and not loop.ended else []
+
+
 def fail(project: Project, id: str, reason: str) -> LoopRecord:
     reason = _words(project, reason, "Say why the loop failed: give a reason.")
     return _give_up(project, id, "failed", reason)
 
 
-def abort(project: Project, id: str, reason: str | None = None) -> LoopRecord:
-    return _give_up(project, id, "aborted", reason)
+def abort(project: Project, id: str, reason: str | None = None) -> LoopFile:
+    """This is all that can be done with a loop that came with a copy of the project."""
+    loops = Loops(project)
+    if isinstance(loop := loops.find(id), LoopRecord):
+        return _give_up(project, loop.id, "aborted", reason)
+    _require_open(loop)
+    loop.status, loop.fail_reason, loop.closed_at = "aborted", reason, now()
+    loops.save(loop)
+    return loop
 
 
 def stall(project: Project, id: str, reason: str) -> None:
@@ -120,11 +133,13 @@ def _end(project: Project, record: LoopRecord, status: LoopStatus, reason: str |
 @contextmanager
 def _editing_open(project: Project, id: str) -> Iterator[LoopRecord]:
     with Loops(project).editing(id) as record:
-        if record.ended:
-            raise InputError(
-                f"The loop {id} is {record.status}. Open a new one with `litloop {record.kind}`."
-            )
+        _require_open(record)
         yield record
+
+
+def _require_open(loop: LoopFile) -> None:
+    if loop.ended:
+        raise InputError(f"The loop {loop.id} is {loop.status}. Open a new one with `litloop {loop.kind}`.")
 
 
 def _words(project: Project, text: str, if_empty: str) -> str:

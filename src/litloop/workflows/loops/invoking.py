@@ -135,7 +135,7 @@ async def _survey(bench: Workbench, invocation: Invocation) -> Outcome:
 async def _status(bench: Workbench, invocation: Invocation) -> Outcome:
     project, loops = bench.project, Loops(bench.project, read_only=invocation.dry_run)
     if invocation.abort:
-        record = loops.find_own(invocation.argument) if invocation.argument else _only_running(loops)
+        record = loops.find(invocation.argument) if invocation.argument else _only_running(loops)
         if invocation.dry_run:
             return Outcome(f"Would abort loop {record.id}.", _NO_LOOP | {"loop": record.to_json()})
         return Outcome(
@@ -143,7 +143,7 @@ async def _status(bench: Workbench, invocation: Invocation) -> Outcome:
         )
     if invocation.argument:
         loop = loops.find(invocation.argument)
-        missing = Loop(bench, loop.id).missing() if isinstance(loop, LoopRecord) and not loop.ended else []
+        missing = closing.still_missing(project, loop)
         text, data = status.loop_page(loop, missing), {"loop": loop.to_json(), "missing": missing}
     else:
         standing = status.Standing.of(project, loops)

@@ -11,8 +11,8 @@ from litloop.workflows.events import Action, Caller
 from litloop.workflows.loops import closing, prompting
 from litloop.workflows.loops.commands import STAGES
 from litloop.workflows.loops.contracts.inspection import Inspection
-from litloop.workflows.loops.contracts.language import quick_lacks
 from litloop.workflows.loops.contracts.links import found_links
+from litloop.workflows.loops.contracts.notes import notes_asked_for
 from litloop.workflows.loops.record import LoopRecord
 from litloop.workflows.loops.store import Loops
 from litloop.workflows.surveys.survey import ORDER
@@ -82,11 +82,19 @@ class Loop(Workflow):
         for later in ORDER[ORDER.index(loop.survey.stage) + 1 :] if loop.survey else ():
             if path in (root / loop.place(template) for template in STAGES[later].artifacts):
                 return f"{path.name} belongs to survey-{later}. Finish this stage; the user starts the next."
-        is_own = path == root / loop.target or (loop.folder and path.is_relative_to(root / loop.folder))
-        # A host asks its user before it replaces a file. Our tools do not, so they keep to the loop's own.
-        if action.name in loop.command.tools and path.exists() and not is_own:
-            return f"{path.name} exists and is not this loop's. Write in {loop.folder or loop.target}."
+        # A host asks its user before it changes a file. Our tools do not, so they keep to the loop's own.
+        if action.name in loop.command.tools and not self._is_own(path):
+            return (
+                f"{path.name} is not this loop's to write. Write only {loop.target or f'in {loop.folder}'}."
+            )
         return None
+
+    def _is_own(self, path: Path) -> bool:
+        loop, layout = self._opened, self.project.layout
+        name = layout.relative(path)
+        if loop.kind == "paper" and name in loop.baseline:
+            return name in dict(notes_asked_for(Inspection(self.project, loop)))
+        return name == loop.target or bool(loop.folder and path.is_relative_to(layout.root / loop.folder))
 
     def after_tool(
         self, caller: Caller, action: Action, arguments: Mapping[str, Any], refusal: str | None, result: str
@@ -97,8 +105,7 @@ class Loop(Workflow):
                 loop.last_activity = now()
 
     def missing(self) -> list[str]:
-        """What can be seen to be missing at a glance. The script and the judge run only at the close."""
-        return quick_lacks(Inspection(self.project, self.record))
+        return closing.still_missing(self.project, self.record)
 
     def status(self) -> dict[str, Any]:
         loop = self.record
@@ -107,7 +114,7 @@ class Loop(Workflow):
             "status": loop.status,
             "contract": loop.command.exit,
             "files": loop.contract().requires,
-            "missing": [] if loop.ended else self.missing(),
+            "missing": self.missing(),
             "last_close_lacked": loop.exit.last_failure,
             "notes": [entry.note for entry in loop.work],
             "queries_run": [

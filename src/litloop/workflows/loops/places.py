@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 
 from litloop.errors import InputError
@@ -29,9 +30,9 @@ def settle(project: Project, record: LoopRecord) -> str | None:
         record.folder = layout.relative(layout.inside(layout.surveys / record.survey.slug))
         record.baseline = _baseline(layout, [layout.bibliography] * (record.survey.stage == "scan"))
     elif record.kind == "derive":
-        folder = layout.inside(layout.derivations / record.id)
-        record.folder = layout.relative(folder)
-        record.baseline = _baseline(layout, folder.glob("*"))
+        record.folder = layout.relative(layout.inside(layout.derivations / record.id))
+        earlier = (layout.derivations.glob(f"*/{name}") for name in ("derive.py", "validation.md"))
+        record.baseline = _baseline(layout, chain(*earlier))
     elif record.kind == "paper":
         record.folder = layout.relative(layout.inside(layout.notes))
         record.baseline = _baseline(layout, layout.inside(layout.notes).glob("*.md"))
@@ -42,6 +43,18 @@ def settle(project: Project, record: LoopRecord) -> str | None:
         record.target, record.baseline = layout.relative(target), _baseline(layout, [target])
         return read_artifact(target) if target.exists() else None
     return None
+
+
+def as_found(project: Project, record: LoopRecord) -> LoopRecord:
+    """A derivation may be made, or an earlier one revised, in a folder of another name."""
+    layout = project.layout
+    if record.kind != "derive" or (layout.root / record.folder / "derive.py").exists():
+        return record
+    scripts = _baseline(layout, layout.derivations.glob("*/derive.py"))
+    changed = [path for path, content in scripts.items() if content != record.baseline.get(path)]
+    return (
+        record.model_copy(update={"folder": changed[0].rpartition("/")[0]}) if len(changed) == 1 else record
+    )
 
 
 def note_path(record: LoopRecord, citekey: str) -> str:

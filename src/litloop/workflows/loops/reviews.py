@@ -57,13 +57,13 @@ def record_review(
             findings=[" ".join(finding.split()) for finding in findings],
             path=project.layout.relative(path),
         )
-        write_atomically(path, _page(review))
+        write_atomically(path, review_page(review))
         study.reviews.append(review)
         loop.review = review
     return review
 
 
-def _page(review: Review) -> str:
+def review_page(review: Review) -> str:
     findings = "\n".join(f"{number}. {finding}" for number, finding in enumerate(review.findings, 1))
     return (
         f"# Review: {' '.join(review.subject.split())}\n\n"

@@ -59,12 +59,10 @@ class Loops:
         listing = Listing()
         for path in sorted(self._project.layout.loops.glob("*.json")):
             try:
-                copy = read_document(path, LoopFile)
+                copy = self._copy(path.stem)
             except InputError as error:
                 listing.damaged.append(str(error))
                 continue
-            if copy.idle_too_long:
-                copy.status, copy.fail_reason = "stalled", _IDLE
             listing.loops.append(records.get(path.stem, copy))
         listing.loops.sort(key=lambda loop: loop.began if isinstance(loop, LoopRecord) else loop.opened_at)
         return listing
@@ -82,7 +80,7 @@ class Loops:
         (id,) = fitting
         if id in known and not self._file(id):
             logger.warning("%s is damaged or gone. The next change restores it.", self.path(id))
-        return known.get(id) or read_document(self.path(id), LoopFile)
+        return known.get(id) or self._copy(id)
 
     def find_own(self, name: str) -> LoopRecord:
         """As `find`, for a loop that is to be worked on."""
@@ -90,15 +88,16 @@ class Loops:
         if not isinstance(loop, LoopRecord):
             raise InputError(
                 f"The ledger has no record of {loop.id}, so it was not opened in this copy of the project. "
-                f"Open a new loop with `litloop {loop.kind}`."
+                f"Abort it, and open a new loop with `litloop {loop.kind}`."
             )
         return loop
 
-    def save(self, record: LoopRecord) -> None:
+    def save(self, loop: LoopFile) -> None:
         with self._project.ledger.transaction():
-            self._documents.put(record.id, record)
-            content = json.dumps(record.to_json(), ensure_ascii=False, indent=2)
-            write_atomically(self.path(record.id), content + "\n")
+            if isinstance(loop, LoopRecord):
+                self._documents.put(loop.id, loop)
+            content = json.dumps(loop.to_json(), ensure_ascii=False, indent=2)
+            write_atomically(self.path(loop.id), content + "\n")
 
     @contextmanager
     def editing(self, id: str) -> Iterator[LoopRecord]:
@@ -135,6 +134,13 @@ class Loops:
         with self.editing(record.id) as stalled:
             return stalled
 
+    def _copy(self, id: str) -> LoopFile:
+        """A loop of which there may be only the file. Its id is the file's name, whatever it says."""
+        copy = read_document(self.path(id), LoopFile)
+        copy.id = id
+        _stall_if_idle(copy, None)
+        return copy
+
     def _file(self, id: str) -> LoopFile | None:
         try:
             return read_document(self.path(id), LoopFile)
@@ -142,7 +148,7 @@ class Loops:
             return None
 
 
-def _stall_if_idle(record: LoopRecord, copy: LoopFile | None) -> bool:
+def _stall_if_idle(record: LoopFile, copy: LoopFile | None) -> bool:
     if copy:
         record.last_activity = min(record.last_activity, copy.last_activity)
     if idle := record.idle_too_long:

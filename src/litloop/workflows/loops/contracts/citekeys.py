@@ -19,7 +19,9 @@ _DRESSING = "`*[]{} "
 def keys_in(inspection: Inspection, entry: Entry) -> list[str]:
     """In their order, whether or not the ledger knows them."""
     works = inspection.project.ledger.works
-    text = _LINK.sub("]", entry.text)
+    # A table may have a column for each work.
+    headers = [header for header, cell in entry.columns if cell and "@" in header]
+    text = _LINK.sub("]", " | ".join([entry.text, *headers]))
     cited = [
         each.key for found in find_citations(text, lambda key: bool(works.get(key))) for each in found.cites
     ]

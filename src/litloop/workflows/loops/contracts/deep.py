@@ -46,6 +46,10 @@ async def script_runs(inspection: Inspection, path: str) -> list[str]:
     trial = await try_script(inspection.project, inspection.loop, inspection.text(path))
     if trial.problem:
         return [trial.problem]
+    if trial.execution and not trial.execution.confined:
+        inspection.warnings.append(
+            "derive.py ran with your rights, since bubblewrap is absent or cannot start."
+        )
     rewritten = [
         name for name, digest in inspection.digests.items() if not _has_digest(inspection, name, digest)
     ]

@@ -12,7 +12,7 @@ from litloop.project.ledger.screening import Decision
 from litloop.project.ledger.searches import Search
 from litloop.project.project import Project
 from litloop.workflows.loops.contracts.outline import Outline, read_outline
-from litloop.workflows.loops.places import fingerprint, read_artifact
+from litloop.workflows.loops.places import as_found, fingerprint, read_artifact
 from litloop.workflows.loops.record import LoopRecord
 from litloop.works.record import Work
 
@@ -40,6 +40,9 @@ class Inspection:
     _outlines: dict[str, Outline] = field(default_factory=dict)
     _counting: dict[str, bool] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        self.loop = as_found(self.project, self.loop)
+
     def text(self, path: str) -> str:
         if path not in self._texts:
             file = self.project.layout.root / path
@@ -52,10 +55,8 @@ class Inspection:
             except InputError as error:
                 raise UnusableError(str(error)) from error
             content = file.read_bytes()
-            self.digests[path], self._fingerprints[path] = (
-                hashlib.sha256(content).hexdigest(),
-                fingerprint(content),
-            )
+            self.digests[path] = hashlib.sha256(content).hexdigest()
+            self._fingerprints[path] = fingerprint(content)
         return self._texts[path]
 
     def outline(self, path: str) -> Outline:

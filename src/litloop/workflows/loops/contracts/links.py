@@ -7,13 +7,13 @@ from urllib.parse import unquote
 
 from litloop.workflows.loops.contracts.inspection import Inspection
 from litloop.workflows.loops.contracts.outline import Entry, Outline
-from litloop.workflows.loops.contracts.vocabulary import IDENTITY, SOURCE_FIELDS, few, weight
+from litloop.workflows.loops.contracts.vocabulary import IDENTITY, SOURCE_FIELDS, UNREACHED, few, weight
 from litloop.workflows.loops.places import fingerprint
 
 _URL = re.compile(r"https?://(?:[^\s<>()\[\]\"`|，。；、）（“”]|\([^\s()]*\))+", re.IGNORECASE)
 _LINK = re.compile(rf"\[[^\]]*\]\(\s*{_URL.pattern}[^)]*\)|{_URL.pattern}", re.IGNORECASE)
 _TRACKING = re.compile(r"(?<=[?&])(?:utm_\w+|fbclid|gclid)=[^&]*&?")
-_BETWEEN_FIELDS = re.compile(r"[\n|;,；，、·()（）]|\s[-/]+\s|[—–]|[.。](?:\s|$)")
+_BETWEEN_FIELDS = re.compile(r"[\n|;,；，、·()（）]|\s[-/]+\s|[—–]|[.。](?:\s|$)|\s(?=\w{1,12}[:：=])")
 _DATE = re.compile(
     r"(?:1[89]|20)\d\d|\bn\.?d\b|undated|unknown|no date|未知|不详|未注明|无日期", re.IGNORECASE
 )
@@ -50,7 +50,8 @@ def min_links(inspection: Inspection, path: str, count: str) -> Iterator[str]:
         urls = links_in(source.whole)
         absent = _absent_fields(source)
         # A remark may name a page that could not be reached; a described source may not.
-        if source.kind != "paragraph" or not absent:
+        is_remark = source.kind == "paragraph" or source.is_under(UNREACHED) or UNREACHED.is_in(source.text)
+        if not (is_remark and absent):
             invented += [url for url in urls if address(url) not in found | (tried if absent else set())]
         for url in [url for url in urls if address(url) in found][:1]:
             if absent:
@@ -91,18 +92,21 @@ def no_page_entries(inspection: Inspection, path: str) -> Iterator[str]:
 
 
 def _sources(outline: Outline) -> Iterator[Entry]:
-    """A source is a row, item or paragraph with a URL, or all that stands under a heading with one URL."""
+    """A source is a row, item or paragraph with a URL, with the lines around it if they hold its fields."""
     sections: list[list[Entry]] = [[]]
     for entry in outline.entries:
         sections += [[]] * (entry.kind == "heading")
         sections[-1].append(entry)
     for entries in sections:
-        linked = [entry for entry in entries if links_in(entry.whole)]
-        if len(linked) == 1 and linked[0].kind != "row" and len(links_in(linked[0].whole)) == 1:
-            own = not _absent_fields(linked[0])
-            yield linked[0] if own else replace(linked[0], text="", details=tuple(entries))
-        else:
-            yield from (source for entry in linked for source in _split(entry))
+        linked = [at for at, entry in enumerate(entries) if links_in(entry.whole)]
+        bounds = [-1, *linked, len(entries)]
+        for before, at, after in zip(bounds, linked, bounds[2:], strict=False):
+            entry = entries[at]
+            if entry.kind == "row" or len(set(links_in(entry.whole))) > 1 or not _absent_fields(entry):
+                yield from _split(entry)
+            else:
+                around = (*entries[before + 1 : at], *entry.details, *entries[at + 1 : after])
+                yield replace(entry, details=tuple(each for each in around if each.kind != "row"))
 
 
 def _split(entry: Entry) -> Iterator[Entry]:
@@ -124,12 +128,8 @@ def _absent_fields(source: Entry) -> list[str]:
     values = [piece for piece in pieces if weight(re.split("[:：]", piece)[-1])]
     labelled = [term for term in SOURCE_FIELDS if any(term.is_in(re.split("[:：]", v)[0]) for v in values)]
     absent = [term.name for term in SOURCE_FIELDS if term not in labelled]
-    if (
-        sum(
-            bool(re.search("[:：]", piece)) and any(t.is_in(piece) for t in SOURCE_FIELDS) for piece in pieces
-        )
-        > 2
-    ):
+    with_labels = [piece for piece in pieces if re.search("[:：]", piece)]
+    if sum(any(term.is_in(piece) for term in SOURCE_FIELDS) for piece in with_labels) > 2:
         return absent
     # Without labels, only the date can be told from the rest.
     if len(values) < len(SOURCE_FIELDS):

@@ -12,9 +12,20 @@ from litloop.evidence.quotes import locate
 from litloop.library.lookups import in_ledger
 from litloop.workflows.loops.contracts.citekeys import keys_in, unvouched
 from litloop.workflows.loops.contracts.inspection import Inspection
-from litloop.workflows.loops.contracts.outline import Entry
+from litloop.workflows.loops.contracts.outline import Entry, Outline
 from litloop.workflows.loops.contracts.structure import changed
-from litloop.workflows.loops.contracts.vocabulary import CLAIMS, LIMITATIONS, METHODS, SUPPORT, few, weight
+from litloop.workflows.loops.contracts.vocabulary import (
+    ABOUT_THE_NOTE,
+    CLAIMS,
+    CORE_CLAIMS,
+    LIMITATIONS,
+    METHODS,
+    SUPPORT,
+    TRANSLATION,
+    Term,
+    few,
+    weight,
+)
 from litloop.workflows.loops.places import note_path
 from litloop.works.record import Work
 from litloop.works.titles import Likeness, compare_titles
@@ -25,10 +36,9 @@ _SAME_STATEMENT = 90
 
 def paper_note(inspection: Inspection) -> Iterator[str]:
     loop, root = inspection.loop, inspection.project.layout.root
-    if not (works := _asked_for(inspection)):
+    if not (notes := notes_asked_for(inspection)):
         yield f"The ledger has no work that is “{loop.arg}”. Call lookup with exactly that, or add its PDF."
         return
-    notes = [(note_path(loop, key), work) for work in works for key in (work.citekey, *work.aliases)]
     written = (note for note in notes if (root / note[0]).is_file() and inspection.has_changed(note[0]))
     path, work = next(written, notes[0])
     if not (root / path).exists():
@@ -43,6 +53,14 @@ def paper_note(inspection: Inspection) -> Iterator[str]:
         yield from outline.lack_of(term, path)
     yield from _unquoted_claims(inspection, path, work)
     yield from _false_quotations(inspection, path, work)
+
+
+def notes_asked_for(inspection: Inspection) -> list[tuple[str, Work]]:
+    """Each path that the note may have, with the work that it would then be on."""
+    works = _asked_for(inspection)
+    return [
+        (note_path(inspection.loop, key), work) for work in works for key in (work.citekey, *work.aliases)
+    ]
 
 
 def _asked_for(inspection: Inspection) -> list[Work]:
@@ -62,7 +80,8 @@ def _asked_for(inspection: Inspection) -> list[Work]:
 
 
 def _unquoted_claims(inspection: Inspection, path: str, work: Work) -> Iterator[str]:
-    claims = _claims(inspection.outline(path).section(CLAIMS))
+    outline = inspection.outline(path)
+    claims = _claims(outline.section(_claims_heading(outline)))
     if claims and not inspection.project.ledger.texts.of(work.citekey):
         yield f"No text of {work.citekey} is stored, so no claim can be quoted. Fetch it, or add its PDF."
         return
@@ -77,7 +96,7 @@ def _unquoted_claims(inspection: Inspection, path: str, work: Work) -> Iterator[
         if not any(_is_in(inspection, words, work) for entry in claim for words in _quotations(entry))
         and not any(fuzz.ratio(statement, claim[0].value) >= _SAME_STATEMENT for statement in recorded)
     ]
-    if unquoted or (not claims and inspection.outline(path).has_section(CLAIMS)):
+    if unquoted or (not claims and outline.has_section(CLAIMS)):
         yield (
             f"{path} has core claims without a quote located in {work.citekey}. "
             "Give each a verbatim quotation "
@@ -92,6 +111,7 @@ def _false_quotations(inspection: Inspection, path: str, work: Work) -> Iterator
         for term in (CLAIMS, METHODS, LIMITATIONS)
         for outer in outline.section(term)
         for entry in outer.flattened()
+        if not TRANSLATION.is_in(entry.label)
         for words in _quotations(entry, marked=term is not CLAIMS)
         if not any(
             source and _is_in(inspection, words, source)
@@ -100,6 +120,11 @@ def _false_quotations(inspection: Inspection, path: str, work: Work) -> Iterator
     ]
     if false:
         yield f"{path} has quotations that are not in the paper. Copy them verbatim: {few(false)}"
+
+
+def _claims_heading(outline: Outline) -> Term:
+    """Beside `Core claims`, a section such as `What this means for our claims` is the reader's own."""
+    return CORE_CLAIMS if outline.has_section(CORE_CLAIMS) else CLAIMS
 
 
 def _claims(entries: list[Entry]) -> list[list[Entry]]:
@@ -112,8 +137,16 @@ def _claims(entries: list[Entry]) -> list[list[Entry]]:
             claims[-1] += entry.flattened()
         elif weight(entry.whole):
             claims.append(list(entry.flattened()))
-    # A line that only leads in to a list is no claim.
-    return [claim for claim in claims if len(claim) > 1 or not claim[0].text.endswith((":", "："))]
+    is_list = any(claim[0].kind != "paragraph" for claim in claims)
+    return [claim for claim in claims if len(claim) > 1 or not _is_remark(claim[0], beside_a_list=is_list)]
+
+
+def _is_remark(entry: Entry, *, beside_a_list: bool) -> bool:
+    """A line that leads in to the claims, or says how they were taken down."""
+    is_aside = (
+        beside_a_list and entry.kind == "paragraph" and not entry.label and ABOUT_THE_NOTE.is_in(entry.text)
+    )
+    return is_aside or entry.text.endswith((":", "："))
 
 
 def _belongs_to(claim: list[Entry], entry: Entry) -> bool:

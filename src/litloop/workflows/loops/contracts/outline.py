@@ -11,12 +11,11 @@ from typing import Literal
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
-from litloop.workflows.loops.contracts.vocabulary import Term, weight
+from litloop.workflows.loops.contracts.spellings import respelled
+from litloop.workflows.loops.contracts.vocabulary import ANY_SECTION, TOTAL, Term, weight
 
 Kind = Literal["heading", "paragraph", "item", "row", "quote", "code"]
 
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-_FRONT_MATTER = re.compile(r"\A---\n(?:[\w-]+:.*\n(?:[ -].*\n)*)+---\n")
 _LABELLED = re.compile(
     r"(?:\*\*|__)(?P<bold>[^*_\n]{1,60}?)[:：.]?(?:\*\*|__)(?:\s*[:：—–-]\s*|\s+|$|(?<=[:：]..))"
     r"|(?P<plain>[^\W\d_][^:：`\"“|@\n]{0,40}?)\s*(?::(?:\s+|$)|：\s*)"
@@ -111,27 +110,42 @@ def _filed(entry: Entry, term: Term) -> Iterator[Entry]:
 def read_outline(markdown: str) -> Outline:
     parser = MarkdownIt("commonmark", {"html": False}).enable("table")
     parser.disable(["inline", "text_join", "reference"])
-    text = _COMMENT.sub("", _FRONT_MATTER.sub("", markdown.replace("\r\n", "\n")))
-    blocks = SyntaxTreeNode(parser.parse(text)).children
+    blocks = SyntaxTreeNode(parser.parse(respelled(markdown))).children
     levels = [block.tag for block in blocks if block.type == "heading"]
-    outline = Outline()
+    outline, headings = Outline(), list[tuple[int, str]]()
     # A lone first-level heading is the title, which says nothing of what any one entry is.
     if blocks and blocks[0].tag == "h1" and levels.count("h1") == 1:
         outline.title = _words(blocks.pop(0))
-    headings: list[tuple[int, str]] = []
+        if _is_only_a_section_name(outline.title):
+            headings.append((_BELOW_EVERY_HEADING, outline.title))
     for entry, level in (pair for block in blocks for pair in _with_levels(block)):
         if level:
             headings = [heading for heading in headings if heading[0] < level]
+        elif headings and headings[-1][0] == _BELOW_EVERY_HEADING and _is_sibling(entry, headings[-1][1]):
+            headings.pop()
         outline.entries.append(_placed(entry, tuple(words for _, words in headings)))
         if level:
             headings.append((level, entry.text))
     return outline
 
 
+def _is_only_a_section_name(title: str) -> bool:
+    return any(term.is_in(title) and not weight(term.pattern.sub("", title)) for term in ANY_SECTION)
+
+
+def _is_sibling(entry: Entry, heading: str) -> bool:
+    """Whether a line such as `**Methods**: ...` ends the section that a bare label began."""
+    return entry.kind == "paragraph" and any(
+        term.is_in(entry.label) and not term.is_in(heading) for term in ANY_SECTION
+    )
+
+
 def _with_levels(block: SyntaxTreeNode) -> Iterator[tuple[Entry, int]]:
     """Each entry with its level as a heading, or 0. A line that is only a label is a heading too."""
-    for entry in _entries(block):
-        if entry.kind == "paragraph" and entry.label and not entry.value:
+    entries = list(_entries(block))
+    for entry in entries:
+        leads_on = entry.kind == "paragraph" or (entry.kind == "item" and entry is entries[-1])
+        if leads_on and entry.label and not (entry.value or entry.details):
             yield replace(entry, kind="heading", text=entry.label), _BELOW_EVERY_HEADING
         else:
             yield entry, int(block.tag[1]) if block.type == "heading" else 0
@@ -164,14 +178,21 @@ def _entries(block: SyntaxTreeNode) -> Iterator[Entry]:
                     details = (*inside[0].details, *inside[1:])
                     yield Entry("item", inside[0].text, group=group, details=details)
         case "table":
-            header, *rows = (
-                [_words(cell) for cell in row.children] for part in block.children for row in part.children
-            )
-            names = [name.strip("*_` ") for name in header]
-            for cells in rows:
-                yield Entry(
-                    "row", " | ".join(cells), group=group, columns=tuple(zip(names, cells, strict=True))
-                )
+            yield from _rows(block, group)
+
+
+def _rows(table: SyntaxTreeNode, group: int) -> Iterator[Entry]:
+    """A row that only sums the others up, or names a group of them, is a remark."""
+    header, *rows = (
+        [_words(cell) for cell in row.children] for part in table.children for row in part.children
+    )
+    names = [name.strip("*_` ") for name in header]
+    for cells in rows:
+        text, (first, *others) = " | ".join(cells), cells
+        if TOTAL.is_in(first.strip("*_")) or (first.startswith("**") and others and not any(others)):
+            yield Entry("quote", text, group=-1)
+        else:
+            yield Entry("row", text, group=group, columns=tuple(zip(names, cells, strict=True)))
 
 
 def _paragraph(text: str, group: int) -> Iterator[Entry]:

@@ -1,7 +1,9 @@
 """Queries in a survey's files. One counts as run if the search log has it."""
 
 import re
+import shlex
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 from litloop.workflows.loops.contracts.inspection import Inspection
@@ -36,7 +38,10 @@ def planned_queries(inspection: Inspection, path: str, count: str) -> Iterator[s
         for entry in outer.flattened()
         if entry.kind != "heading"
     ]
-    queries = {gist(query) for entry in listed for query in _planned(entry) if weight(query)}
+    planned = [query for entry in listed for query in _planned(entry)]
+    if len(planned) == 1 and not _OPERATOR.search(planned[0]):
+        planned = re.split("[,，、]", planned[0])
+    queries = {gist(query) for query in planned if weight(query)}
     if len(queries) < int(count):
         yield f"{path} has {len(queries)} of {count} different queries. List them under {QUERY.name}."
 
@@ -105,7 +110,7 @@ def _mentions(outline: Outline) -> Iterator[Mention]:
             yield from _code_mentions(entry, spans)
         elif QUERY.is_in(entry.label) and entry.value and entry.kind == "item":
             yield Mention(entry.value, _readings(entry.value), entry, explicit=True)
-        elif entry.kind != "heading" or QUERY.is_in(entry.label) or _NUMBERING.match(entry.text):
+        elif entry.group >= 0:
             lines = entry.text.split("\n") if entry.kind == "paragraph" else [entry.text]
             yield from (Mention(line, _readings(line), entry, explicit=False) for line in lines)
 
@@ -125,6 +130,9 @@ def _readings(text: str) -> set[Gist]:
     """The text, and the parts of it that would be the query if the rest were a label or a remark."""
     bare = _NUMBERING.sub("", text, 1) if _NUMBERING.match(text) else text
     parts = [text, *_CODE.findall(text)]
+    if text.startswith(("litloop ", "$ litloop ")):
+        with suppress(ValueError):
+            parts += shlex.split(text)
     for words in (bare, Entry("item", bare).value):
         cuts = (cut.start() for cut in _REMARK.finditer(words[:2000]))
         parts += [words, *(words[:cut] for cut in cuts if not _OPERATOR.search(words[cut:]))]

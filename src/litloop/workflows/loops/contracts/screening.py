@@ -14,6 +14,7 @@ from litloop.workflows.loops.contracts.vocabulary import (
     EXCLUDE,
     IDENTITY,
     INCLUDE,
+    NOT_SCREENED,
     QUEUE,
     REASON,
     few,
@@ -31,10 +32,11 @@ class Screened:
     work: Work
     include: bool | None
     reason: str
+    in_prose: bool = False
 
 
 def decisions(inspection: Inspection, path: str, count: str) -> Iterator[str]:
-    screened = list(_screened(inspection, path))
+    screened = _screened(inspection, path)
     decided = {each.work.citekey: each for each in screened if each.include is not None and each.reason}
     listed = dict.fromkeys(each.work.citekey for each in screened)
     if undecided := [key for key in listed if key not in decided]:
@@ -65,7 +67,14 @@ def _is_marked(cell: str) -> bool:
     return bool(_YES.fullmatch(cell) or (weight(cell) and not _NO.fullmatch(cell)))
 
 
-def _screened(inspection: Inspection, path: str) -> Iterator[Screened]:
+def _screened(inspection: Inspection, path: str) -> list[Screened]:
+    """A sentence about a paper is a decision only if no row or item decides on that paper."""
+    found = list(_mentioned(inspection, path))
+    listed = {each.work.citekey for each in found if each.include is not None and not each.in_prose}
+    return [each for each in found if not (each.in_prose and each.work.citekey in listed)]
+
+
+def _mentioned(inspection: Inspection, path: str) -> Iterator[Screened]:
     """An entry is about its first key, since its reason may name others."""
     entries = inspection.outline(path).entries
     for index, outer in enumerate(entries):
@@ -76,18 +85,21 @@ def _screened(inspection: Inspection, path: str) -> Iterator[Screened]:
         for entry, work in _about_works(inspection, outer):
             each = _from_row(entry, work) if entry.columns else _from_text(entry, work)
             if each.include is not None or (entry.kind in ("row", "item") and _stands_alone(entry, outer)):
-                yield each
+                yield replace(each, in_prose=entry.kind in ("paragraph", "quote"))
 
 
 def _stands_alone(entry: Entry, outer: Entry) -> bool:
     """Whether a lack of a decision is worth reporting: not in a remark that merely mentions the work."""
-    return entry is outer and (bool(entry.columns) or "@" in entry.text[:4] or entry.text[:1] in "`*")
+    leads = bool(entry.columns) or "@" in entry.text[:4] or entry.text[:1] in "`*"
+    return entry is outer and leads and not entry.is_under(NOT_SCREENED)
 
 
 def _about_works(inspection: Inspection, entry: Entry) -> Iterator[tuple[Entry, Work]]:
-    if entry.above[-1:] and QUEUE.is_in(entry.above[-1]) and not entry.cells(DECISION):
-        return
-    if QUEUE.is_in(entry.label):
+    telling = [
+        name for name in entry.above if any(t.is_in(name) for t in (QUEUE, INCLUDE, EXCLUDE, DECISION))
+    ]
+    is_queued = bool(telling) and QUEUE.is_in(telling[-1]) and not entry.cells(DECISION)
+    if is_queued or QUEUE.is_in(entry.label):
         return
     if keys := keys_in(inspection, entry):
         if work := inspection.work(keys[0]):

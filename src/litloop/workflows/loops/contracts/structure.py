@@ -1,12 +1,16 @@
 """Checks of a file's shape, and of the project's state."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
 from litloop.errors import InputError
 from litloop.workflows.loops.contracts.inspection import Inspection
 from litloop.workflows.loops.contracts.vocabulary import ROUTE, SECTIONS, weight
+from litloop.workflows.loops.reviews import review_page
 from litloop.workflows.surveys.store import Surveys
+
+_KEY_OR_TICK = re.compile("[@✓✔✅✗✘❌×★●○+]")
 
 
 def changed(inspection: Inspection, path: str) -> Iterator[str]:
@@ -22,22 +26,25 @@ def section(inspection: Inspection, path: str, name: str) -> Iterator[str]:
 
 def comparison_table(inspection: Inspection, path: str) -> Iterator[str]:
     rows = {(row.group, row.columns) for row in inspection.outline(path).all if row.kind == "row"}
-    filled = Counter(
-        table for table, columns in rows if sum(bool(weight(cell)) or "@" in cell for _, cell in columns) >= 2
-    )
+    filled = Counter(table for table, columns in rows if sum(_is_filled(cell) for _, cell in columns) >= 2)
     if max(filled.values(), default=0) < 2:
-        yield f"{path} lacks a comparison table. It needs at least two filled rows of two columns."
+        yield f"{path} lacks a comparison table. It needs two filled rows of two columns, in Markdown."
+
+
+def _is_filled(cell: str) -> bool:
+    return bool(weight(cell) or _KEY_OR_TICK.search(cell))
 
 
 def validation_route(inspection: Inspection, path: str) -> Iterator[str]:
     """Naming the routes is not following one, so their names do not count as content."""
     outline = inspection.outline(path)
-    entries = (entry for entry in outline.all if entry.kind != "heading")
-    about = (e for e in entries if ROUTE.is_in(outline.title) or e.is_under(ROUTE) or ROUTE.is_in(e.text))
-    if weight(" ".join(ROUTE.pattern.sub(" ", entry.text) for entry in about if weight(entry.text))) < 4:
+    entries = [entry for entry in outline.all if entry.kind != "heading" and weight(entry.text)]
+    places = {entry.above for entry in entries if ROUTE.is_in(entry.text) or entry.is_under(ROUTE)}
+    about = (entry for entry in entries if ROUTE.is_in(outline.title) or entry.above in places)
+    if weight(" ".join(ROUTE.pattern.sub(" ", entry.text) for entry in about)) < 4:
         yield (
-            f"{path} describes no route of validation. Say what you did and found, by one of: "
-            "numerical, dimensional, limiting case, counter-example, literature, small parameter, uncertainty."
+            f"{path} describes no route of validation. Say what you did and found, by one of: numerical, "
+            "dimensional, limiting case, counter-example, literature, small parameter, uncertainty."
         )
 
 
@@ -61,5 +68,5 @@ def new_review(inspection: Inspection) -> Iterator[str]:
         yield "No review has been handed in. Call record_review; one typed into study.json does not count."
     elif review not in inspection.project.study().reviews:
         yield f"The review {review.id} in study.json was edited or removed. Call record_review again."
-    else:
-        inspection.text(review.path)
+    elif inspection.text(review.path).split() != review_page(review).split():
+        yield f"{review.path} no longer says what was handed in. Call record_review again."

@@ -24,7 +24,9 @@ def _term(name: str, english: str, chinese: str) -> Term:
 SECTIONS = {
     "question": _term("Decision question (决策问题)", "questions?|decision", "问题|問題|决策|決策"),
     "boundaries": _term(
-        "Boundaries (边界)", "boundar(?:y|ies)|scope|bounds|limits|delimitations?", "边界|邊界|范围|範圍|界限"
+        "Boundaries (边界)",
+        "boundar(?:y|ies)|scope|bounds|limits|delimitations?|(?:inclusion|exclusion|eligibility) criteria",
+        "边界|邊界|范围|範圍|界限|(?:纳入|排除|纳排)标准",
     ),
     "gaps": _term(
         "Gaps (研究空白)",
@@ -37,6 +39,7 @@ SECTIONS = {
     ),
 }
 
+CORE_CLAIMS = _term("Core claims (核心主张)", "core claims?", "核心主[张張]")
 CLAIMS = _term(
     "Core claims (核心主张)",
     "claims?|(?:key|main|core|central) (?:findings?|results?|contributions?|arguments?)",
@@ -51,6 +54,12 @@ SUPPORT = _term(
     "evidence|quot(?:e|es|ation)|pages?|source|location|support|confidence|translation|comment|note|status",
     "证据|原文|引文|引用|出处|页码|依据|译文|置信|备注",
 )
+TRANSLATION = _term("Translation", "translat(?:ion|ed)", "译文|翻译|中译")
+ABOUT_THE_NOTE = _term(
+    "Remark",
+    "abstract|full text|pdf|pages?|quot(?:es?|ations?)|claims|below|following",
+    "摘要|全文|页码|引文|主张|以下",
+)
 QUERY = _term(
     "Queries (检索式)",
     r"quer(?:y|ies)|search(?:es)?(?! (?:date|engine|source|results?))|keywords",
@@ -59,8 +68,19 @@ QUERY = _term(
 NOT_RUN = _term(
     "Not run",
     "not (?:yet )?(?:run|executed|tried)|never ran|planned|to (?:run|try|do)|next steps?|follow-up|future",
-    "未(?:运行|执行|检索)|计划|待(?:运行|执行|检索)|下一步|后续",
+    r"未(?:运行|执行|检索)|计划|待(?:运行|执行|检索)|下一步|后续|^\[ \]",
 )
+NOT_SCREENED = _term(
+    "Not screened",
+    "not (?:yet )?(?:screened|assessed|decided)|un(?:screened|decided)|pending",
+    "[未待]筛|待定",
+)
+UNREACHED = _term(
+    "Blind spots",
+    "blind spots?|not (?:be )?(?:reached|read|opened|fetched)|un(?:reachable|available)|inaccessible",
+    "盲区|未能|无法",
+)
+TOTAL = _term("Total", "^(?:total|sum)(?: .{0,20})?$", "^(?:合计|总计|小计)")
 REFERENCES = _term("References", "^(?:references|bibliography|works cited)$", "^参考文献$")
 CITEKEY = _term(
     "Citekey", r"cite[ _-]?keys?|citation keys?|bib(?:tex)? ?keys?|^keys?$", "引用键|引文键|文献键|^键$"
@@ -79,9 +99,11 @@ REASON = _term("Reason", "reasons?|why|rationale|justification|notes?|comments?"
 ROUTE = _term(
     "route",
     "numeric(?:al(?:ly)?)?|dimension(?:s|al(?:ly)?)?|units?|limit(?:s|ing)?|asymptotic|counter[ -]?examples?"
-    "|literature|small[ -](?:parameter|angle)s?|perturbat(?:ion|ive)|uncertaint(?:y|ies)|error propagation",
-    "数值|數值|量纲|量綱|极限|極限|反例|文献|文獻|小参数|小參數|不确定度|不確定度|误差传[递播]",
+    "|literature|small[ -](?:parameter|angle)s?|perturbat(?:ion|ive)|uncertaint(?:y|ies)|error propagation"
+    "|monte[ -]carlo|simulations?|special cases?",
+    "蒙特卡[洛罗]|特例|数值|數值|量纲|量綱|极限|極限|反例|文献|文獻|小参数|小參數|不确定度|不確定度|误差传[递播]",
 )
+ANY_SECTION = (*SECTIONS.values(), CLAIMS, METHODS, LIMITATIONS, QUERY, QUEUE)
 SOURCE_FIELDS = (
     _term("type", "type|kind|category|genre", "类型|類型|类别|种类"),
     _term("date", "date[ds]?|year|published|updated|accessed", "日期|时间|年份|時間"),
