@@ -36,6 +36,7 @@ _CITATION = re.compile(
       | \w,\s[A-Z]\. | [a-z]\s[A-Z]{1,3}[,.:(] | \b[A-Z]\.\s?[A-Z]   # Reed, A. or Reed AB, or A. Reed
       | (?:[A-Z]\w+\s[A-Z]\w+,\s){2} | ^[A-Z]\w+,\s[A-Z]\w+\.\s      # names in full
       | (?:^|\.\s)\(?(?:19|20)\d\d[a-z]?\)?\.\s                # a year as a sentence of its own
+      | ,\s(?:19|20)\d\d\.$                                    # a year at the end, as BibTeX sets it
     """,
     re.VERBOSE,
 )
