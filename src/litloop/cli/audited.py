@@ -5,7 +5,7 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from litloop.evidence.audit import Audit
+from litloop.evidence.audit.result import Audit, own_problems
 from litloop.evidence.findings import Evidence, Problem, Sentence
 from litloop.evidence.references.reference import Checked, Place
 
@@ -24,12 +24,12 @@ _WIDTH = 100
 
 
 def describe_audit(audit: Audit) -> str:
-    missing = [entry for entry in audit.references if _has(entry, "missing_entry")]
-    faulty = [entry for entry in audit.references if entry.faults and entry not in missing]
+    missing = [entry for entry in audit.references if entry.has("missing_entry")]
+    faulty = [entry for entry in audit.references if entry.faults and not entry.has("missing_entry")]
     sound = [entry for entry in audit.references if not entry.faults]
-    sentences = [(place, sentence, _own_problems(sentence, audit)) for place, sentence in audit.sentences]
-    wrong = [case for case in sentences if any(problem.severity == "fault" for problem in case[2])]
-    doubtful = [case for case in sentences if case[2] and case not in wrong]
+    sentences = [(place, sentence, own_problems(sentence)) for place, sentence in audit.sentences]
+    wrong = [case for case in sentences if _any_fault(case[2])]
+    doubtful = [case for case in sentences if case[2] and not _any_fault(case[2])]
     groups = {
         **{title: [_entry(e) for e in faulty if e.status == status] for status, title in _FAULTY.items()},
         "Cited, but not in the bibliography": [_entry(entry) for entry in missing],
@@ -39,8 +39,8 @@ def describe_audit(audit: Audit) -> str:
         "Sentences to look at": [_sentence(*case) for case in doubtful],
         "Sentences with no fault found": [
             _sentence(place, sentence, [])
-            for place, sentence, problems in sentences
-            if sentence.evidence and not problems
+            for place, sentence in audit.sentences
+            if sentence.evidence and not sentence.problems
         ],
     }
     parts = [f"{title} ({len(items)})\n" + "\n".join(items) for title, items in groups.items() if items]
@@ -49,21 +49,12 @@ def describe_audit(audit: Audit) -> str:
     )
 
 
-def _has(entry: Checked, code: str) -> bool:
-    return any(problem.code == code for problem in entry.problems)
+def _any_fault(problems: Sequence[Problem]) -> bool:
+    return any(problem.severity == "fault" for problem in problems)
 
 
 def _in_full(problems: Sequence[Problem]) -> list[Problem]:
     return [problem for problem in problems if problem.code not in _LISTED_BRIEFLY]
-
-
-def _own_problems(sentence: Sentence, audit: Audit) -> list[Problem]:
-    """Without what would be said of every sentence alike: the summary says that once."""
-    return [
-        p
-        for p in sentence.problems
-        if not (p.code == "unknown" and audit.judge is None and sentence.evidence)
-    ]
 
 
 def _entry(entry: Checked) -> str:
@@ -108,7 +99,7 @@ def _problems(problems: Sequence[Problem]) -> str:
 
 def _brief_lists(entries: Sequence[Checked]) -> Iterator[str]:
     for code, title in _LISTED_BRIEFLY.items():
-        if keys := [entry.reference.key for entry in entries if _has(entry, code)]:
+        if keys := [entry.reference.key for entry in entries if entry.has(code)]:
             yield f"{title} ({len(keys)})\n{_wrapped(', '.join(keys), 2)}"
 
 

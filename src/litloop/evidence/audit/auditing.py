@@ -5,7 +5,7 @@ from pathlib import Path
 
 from litloop.errors import InputError, UnavailableError
 from litloop.evidence.audit import notes
-from litloop.evidence.audit.documents import Document, Files
+from litloop.evidence.audit.documents import Document, Files, require_references
 from litloop.evidence.audit.listing import flag_repeated_keys, missing_entries, never_cited
 from litloop.evidence.audit.papers import Papers
 from litloop.evidence.audit.result import Audit
@@ -13,7 +13,7 @@ from litloop.evidence.audit.sentences import check_sentences
 from litloop.evidence.findings import Findings
 from litloop.evidence.judge import Judge
 from litloop.evidence.manuscripts import read_manuscript
-from litloop.evidence.references.reference import Checked, Place, Reference, fault, warning
+from litloop.evidence.references.reference import Checked, Place, Reference, warning
 from litloop.evidence.references.verifying import Verifier, flag_duplicates
 from litloop.project.project import Project
 
@@ -39,14 +39,17 @@ async def audit(
     files.take([Path(path) for path in paths], [Path(path) for path in bib])
     verifier = Verifier(project.settings, _trusted(files, against, encoding), project.ledger)
     result = Audit(deep=deep or any(document.bundle for document in files.documents))
-    result.problems = [(place, fault("unreadable", reason)) for place, reason in files.unread]
+    result.problems = files.problems
     verdicts = await _verify(files, verifier, result)
     papers = Papers(project)
-    if deep:
-        cited = {doc.entries[key] for doc in files.documents for key in doc.cited if key in doc.entries}
-        entries = [verdict for reference, verdict in verdicts.items() if reference in cited]
-        await papers.gather(entries, fetch=not project.settings.offline)
-        result.notes += notes.about_texts(papers, files.documents)
+    for_texts = {
+        entry for doc in files.documents if deep or doc.bundle for entry in doc.cited_entries.values()
+    }
+    await papers.gather(
+        [verdict for entry, verdict in verdicts.items() if entry in for_texts],
+        fetch=deep and not project.settings.offline,
+    )
+    result.notes += notes.about_texts(papers, files.documents)
     for document in files.documents:
         try:
             findings = await check_sentences(document, verdicts, papers.sources, deep=deep, judge=judge)
@@ -56,6 +59,7 @@ async def audit(
             result.notes.append(f"The judge gave no answer, so support is unknown. {error}")
             findings = await check_sentences(document, verdicts, papers.sources, deep=deep, judge=None)
         _take(result, document, findings)
+        result.notes += notes.about_report(document, findings, papers)
     _excuse_owned_retractions(result, files, verdicts)
     if not (result.references or result.sentences or result.problems):
         result.notes.append("No citation and no reference was found, so nothing was checked.")
@@ -68,10 +72,8 @@ def _trusted(files: Files, against: Sequence[Path | str], encoding: str | None) 
         if path in files:
             raise InputError(f"{path} is being checked and cannot be its own proof. Trust another file.")
         records = read_manuscript(path, encoding)
-        if not records.references:
-            raise InputError(f"{path} holds no records to check against. Give a bibliography.")
         notes.warn_of_unread(records.unread)
-        trusted[str(path)] = records.references
+        trusted[str(path)] = require_references(path, records)
     return trusted
 
 
@@ -113,7 +115,6 @@ def _take(result: Audit, document: Document, findings: Findings) -> None:
         if not doubt.sure
     ]
     result.judge = findings.judge or result.judge
-    result.notes += notes.about_report(document, findings)
 
 
 def _excuse_owned_retractions(result: Audit, files: Files, verdicts: dict[Reference, Checked]) -> None:
@@ -124,7 +125,7 @@ def _excuse_owned_retractions(result: Audit, files: Files, verdicts: dict[Refere
         if any(problem.code == "retracted" for problem in sentence.problems)
         for key in sentence.citekeys
     }
-    citing = [(key, doc.entries[key]) for doc in files.documents for key in doc.cited if key in doc.entries]
+    citing = [pair for document in files.documents for pair in document.cited_entries.items()]
     for reference in {entry for _, entry in citing} - {entry for key, entry in citing if key in silent}:
         for problem in verdicts[reference].problems:
             if problem.code == "retracted":

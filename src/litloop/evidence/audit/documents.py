@@ -6,10 +6,11 @@ from pathlib import Path
 
 from litloop.errors import InputError
 from litloop.evidence.bundle import Received, bundle_beside
+from litloop.evidence.findings import Problem
 from litloop.evidence.manuscripts import Manuscript, read_manuscript
 from litloop.evidence.manuscripts.located import Located
 from litloop.evidence.prose import read_statements
-from litloop.evidence.references.reference import Place, Reference
+from litloop.evidence.references.reference import Place, Reference, fault, warning
 from litloop.project.ledger import Ledger
 
 
@@ -27,6 +28,16 @@ class Document:
     cited: dict[str, Place] = field(default_factory=dict)
     """By key as written, where it is first cited."""
 
+    @property
+    def cited_entries(self) -> dict[str, Reference]:
+        return {key: self.entries[key] for key in self.cited if key in self.entries}
+
+
+def require_references(path: Path, manuscript: Manuscript) -> list[Reference]:
+    if not manuscript.references:
+        raise InputError(f"{path} holds no references. Give a bibliography, such as BibTeX or RIS.")
+    return manuscript.references
+
 
 class Files:
     """Reads each file once, however many manuscripts name it."""
@@ -36,7 +47,7 @@ class Files:
         self._encoding = encoding
         self._read: dict[Path, Manuscript] = {}
         self.documents: list[Document] = []
-        self.unread: list[tuple[Place, str]] = []
+        self.problems: list[tuple[Place, Problem]] = []
         self.listed: list[Reference] = []
         """The entries of every list and bibliography."""
         self.borrowed: dict[object, Reference] = {}
@@ -56,7 +67,7 @@ class Files:
         }
         bare = [path for path, manuscript in given.items() if not manuscript.body]
         for path in bib:
-            self._manuscript(path)
+            require_references(path, self._manuscript(path))
         for path, manuscript in given.items():
             if manuscript.body and path.resolve() not in included:
                 bundle = bundle_beside(path, is_report=manuscript.is_report)
@@ -69,7 +80,7 @@ class Files:
         if path not in self:
             manuscript = self._read[path.resolve()] = read_manuscript(path, self._encoding)
             self.listed += manuscript.references
-            self.unread += manuscript.unread
+            self.problems += [(place, fault("unreadable", reason)) for place, reason in manuscript.unread]
         return self._read[path.resolve()]
 
     def _named(self, path: Path, manuscript: Manuscript) -> list[Path]:
@@ -79,7 +90,10 @@ class Files:
             raise InputError(
                 f"{path} names the bibliography {lost[0]}, which is not there. Give it with --bib."
             )
-        self.unread += [(Place(path), f"Its bibliography {file} was not found.") for file in lost]
+        # It may be one of TeX's own, such as IEEEabrv. If not, its keys are reported as missing.
+        self.problems += [
+            (Place(path), warning("bibliography_missing", f"{file} was not found.")) for file in lost
+        ]
         return found
 
     def _tie(self, document: Document, bibliographies: Sequence[Path]) -> None:

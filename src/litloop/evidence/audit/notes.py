@@ -36,20 +36,25 @@ def about_texts(papers: Papers, documents: Sequence[Document]) -> Iterator[str]:
         yield "To check against the full texts, `litloop add` your copies of these papers."
 
 
-def about_report(document: Document, findings: Findings) -> Iterator[str]:
+def about_report(document: Document, findings: Findings, papers: Papers) -> Iterator[str]:
     if not (bundle := document.bundle):
         if document.manuscript.is_report:
             yield f"There is no evidence.json beside {document.path}, so its recorded excerpts were not used."
         return
-    cited = findings.cited
-    edited = sum(not sentence.recorded for sentence in cited)
-    judged = f"as {bundle.judge} judged it then" if bundle.judge else "which was never judged"
+    if not (cited := findings.cited):
+        return
+    unchanged = sum(sentence.recorded for sentence in cited)
+    held = all(papers.sources[entry].texts for entry in document.cited_entries.values())
     yield (
-        f"Confirmed from evidence.json: {len(cited) - edited} of {len(cited)} citing sentences stand as they "
-        "were checked. The keys, quotations and numbers of all were held against its excerpts."
+        f"Confirmed: {unchanged} of {len(cited)} citing sentences stand as evidence.json recorded them. "
+        "Keys, quotations and numbers were checked again, "
+        f"against {'the texts at hand' if held else 'its excerpts'}."
     )
-    yield (
-        "Not confirmed from evidence.json: that its excerpts are faithful to the papers, that its works "
-        f"exist and have not been retracted since, and support, {judged}. "
-        "`litloop check references.bib` asks the services about the works."
-    )
+    doubts = [
+        *([] if held else ["that the excerpts are faithful to the papers"]),
+        f"support, which is repeated as {bundle.judge} judged it"
+        if bundle.judge
+        else "support, never judged",
+        "that the works exist and stand unretracted (`litloop check references.bib` asks the services)",
+    ]
+    yield f"Could not be confirmed: {'; '.join(doubts)}."

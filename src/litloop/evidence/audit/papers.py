@@ -4,6 +4,8 @@ import asyncio
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
+from itertools import starmap
 
 from litloop.errors import InputError
 from litloop.evidence.corpus import LedgerCorpus, Source
@@ -12,7 +14,7 @@ from litloop.evidence.references.reference import Checked, Reference
 from litloop.library.papers import read_paper
 from litloop.project.ledger.works import Origin
 from litloop.project.project import Project
-from litloop.project.settings import Settings, cache_folder
+from litloop.project.settings import cache_folder
 from litloop.works.matching import match, match_guess
 from litloop.works.record import Work
 from litloop.works.text import Text
@@ -25,10 +27,13 @@ _DOWNLOADS_AT_ONCE = 4
 class Papers:
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._library = Catalogue(project.ledger.works.all())
         self.sources: dict[Reference, Source] = {}
         self.misses: dict[Reference, str] = {}
-        """Why fetching gave no full text."""
+        """Why an open copy could not be had."""
+
+    @cached_property
+    def _library(self) -> Catalogue:
+        return Catalogue(self._project.ledger.works.all())
 
     async def gather(self, entries: Sequence[Checked], *, fetch: bool) -> None:
         self.sources |= {entry.reference: self._at_hand(entry) for entry in entries}
@@ -39,12 +44,27 @@ class Papers:
         }
         if wanted and fetch:
             log.info("Looking for open copies of %d cited works.", len(wanted))
-            for reference, found in (await _fetched(self._project.settings, wanted)).items():
-                source = self.sources[reference]
-                if isinstance(found, str):
-                    self.misses[reference] = found
-                else:
-                    self.sources[reference] = replace(source, texts=[*found, *source.texts])
+            await self._fetch(wanted)
+
+    async def _fetch(self, wanted: Mapping[Reference, Work]) -> None:
+        """Downloads are kept in the user's cache, since an audit changes nothing in the author's folder."""
+        from litloop.library.fetching import fetch_text
+        from litloop.sources.services import Services
+
+        turns = asyncio.Semaphore(_DOWNLOADS_AT_ONCE)
+
+        async def fetch(reference: Reference, work: Work) -> None:
+            (stored,) = shelf.ledger.works.store([work], Origin("source", "check"))
+            async with turns:
+                fetched = await fetch_text(shelf, services, stored.work)
+            if fetched.outcome in ("failed", "unavailable"):
+                self.misses[reference] = fetched.detail
+            if texts := shelf.ledger.texts.of(stored.work.citekey):
+                self.sources[reference] = replace(self.sources[reference], texts=texts)
+
+        with Project(cache_folder() / "cited-papers", self._project.settings) as shelf:
+            async with Services(shelf.settings) as services:
+                await asyncio.gather(*starmap(fetch, wanted.items()))
 
     def _at_hand(self, entry: Checked) -> Source:
         reference = entry.reference
@@ -87,21 +107,3 @@ def has_full_text(source: Source) -> bool:
 def _fetchable(entry: Checked) -> Work | None:
     """Only a work that a record confirms: the DOI of an invented entry leads to some other paper."""
     return entry.record.work.model_copy(update={"citekey": "", "aliases": ()}) if entry.record else None
-
-
-async def _fetched(settings: Settings, wanted: Mapping[Reference, Work]) -> dict[Reference, list[Text] | str]:
-    """Downloads are kept in the user's cache, since an audit changes nothing in the author's folder."""
-    from litloop.library.fetching import fetch_text
-    from litloop.sources.services import Services
-
-    turns = asyncio.Semaphore(_DOWNLOADS_AT_ONCE)
-
-    async def fetch(work: Work) -> list[Text] | str:
-        (stored,) = shelf.ledger.works.store([work], Origin("source", "check"))
-        async with turns:
-            fetched = await fetch_text(shelf, services, stored.work)
-        return shelf.ledger.texts.of(stored.work.citekey) or fetched.detail
-
-    with Project(cache_folder() / "cited-papers", settings) as shelf:
-        async with Services(settings) as services:
-            return dict(zip(wanted, await asyncio.gather(*map(fetch, wanted.values())), strict=True))

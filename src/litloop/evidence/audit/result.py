@@ -20,7 +20,7 @@ class Audit:
     deep: bool = False
     judge: str | None = None
     unavailable: bool = False
-    """Entries stay unknown because no service answered."""
+    """No service answered about the entries, or the judge did not."""
 
     @property
     def statuses(self) -> dict[str, int]:
@@ -30,7 +30,7 @@ class Audit:
     def count(self, severity: str) -> int:
         problems = [problem for _, problem in self.problems]
         problems += [problem for entry in self.references for problem in entry.problems]
-        problems += [problem for _, sentence in self.sentences for problem in sentence.problems]
+        problems += [problem for _, sentence in self.sentences for problem in own_problems(sentence)]
         return sum(problem.severity == severity for problem in problems)
 
     def to_json(self) -> dict[str, Any]:
@@ -42,6 +42,11 @@ class Audit:
             "judge": self.judge,
             "summary": self.statuses | {"faults": self.count("fault"), "warnings": self.count("warning")},
         }
+
+
+def own_problems(sentence: Sentence) -> list[Problem]:
+    """Without a key that has no entry, which is reported once, among the references."""
+    return [problem for problem in sentence.problems if problem.code != "unknown_citekey"]
 
 
 def _sentence(place: Place, sentence: Sentence) -> dict[str, Any]:

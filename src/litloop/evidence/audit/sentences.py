@@ -29,20 +29,26 @@ class _CitedWorks:
         if (reference := self._entries.get(key)) is None:
             return None
         source = self._sources.get(reference) or Source(reference.work)
-        if self._bundle and not has_full_text(source):
-            source = self._bundle.source(key) or source
+        excerpts = self._bundle.source(key) if self._bundle else None
+        if excerpts and not _covers(source, excerpts):
+            source = excerpts
         verdict = self._verdicts[reference]
         work = (verdict.record.work if verdict.record else reference.work).model_copy(
             update={
                 "citekey": reference.key,
                 "aliases": reference.work.aliases,
-                "retracted": verdict.status == "retracted",
+                "retracted": verdict.status == "retracted" or source.work.retracted,
             }
         )
         return replace(source, work=work)
 
     def recorded(self, sentence: str) -> Sentence | None:
         return self._bundle.recorded(sentence) if self._bundle else None
+
+
+def _covers(source: Source, excerpts: Source) -> bool:
+    """Whether the text at hand is as much as the excerpts were taken from."""
+    return has_full_text(source) or (bool(source.texts) and not has_full_text(excerpts))
 
 
 async def check_sentences(

@@ -19,6 +19,13 @@ _NAMES = re.compile(
     rf"(?<![^\W\d{CJK}])(?P<names>{_NAME}(?:(?:, |、){_NAME}){{0,5}}(?:,? ?(?:and|&|und|和|与) ?{_NAME})?)"
     r"(?P<others>,? [*_]?et\.? al\.?[*_]?| and (?:colleagues|co-?workers)|等人?)?(?:['’]s?)?[,，]? ?$"
 )
+_BETWEEN_NAMES = re.compile(rf"(?:,? |(?<=[{CJK}]))(?:and|und) |,? ?& ?|, |、|(?<=\w\w)[和与](?=\w\w)")
+# What sets "Reed (2019) found" apart from "in Germany (2019)".
+_AS_AN_AUTHOR = re.compile(
+    r"(?:\b(?:[Bb]y|[Ss]ee|[Aa]ccording to|[Ff]ollowing) \S+|['’]s) ?\([^()]*\)"
+    r"|\) (?:also |ha(?:s|ve) )?(?:found|show|argue|report|note|suggest|propose|claim|observe|describe"
+    r"|conclude|demonstrate|writes|wrote|state|estimate|measure)"
+)
 _GROUP = re.compile(r"[(（\[]((?:[^()（）\[\]\n]|\n(?!\n)){4,700})[)）\]](?!\()")
 _DATE = re.compile(
     rf"(?<![\w–/-])(?:(?P<year>{YEAR})(?P<letters>[a-z](?:, ?[a-z]\b)*)?|n\.d\.|in press)(?=\s*(?:[,，:]|$))"
@@ -109,7 +116,8 @@ class AuthorYearTier:
             if letter and not lettered:
                 lettered = found[ord(letter) - ord("a") :][:1]
             if found := lettered if letter else found:
-                return max(found, key=lambda reference: _fit(names, named.others, reference))
+                # Of entries that the names cannot tell apart, each is taken to be cited in turn.
+                return max(found, key=lambda ref: (_fit(names, named.others, ref), ref.key not in self.cited))
         return None
 
     def _dangling(self, named: _Named, date: str, offset: int, *, narrative: bool) -> Dangling | None:
@@ -122,10 +130,16 @@ class AuthorYearTier:
             str(ref.work.year) for ref in self._references if _leads(named.names[0], ref) and ref.work.year
         ]
         hint = f"The list has {named.names[0]} with {', '.join(dict.fromkeys(years))}." if years else ""
-        plain = named.names[0].istitle() and " " not in named.names[0] and not narrative
+        surname = named.names[0].istitle() and " " not in named.names[0]
+        end = self._body.text.find(")", offset)
+        around = " ".join(self._body.text[max(offset - 40, 0) : end + 30].split())
+        plain = surname and (not narrative or bool(_AS_AN_AUTHOR.search(around)))
         sure = bool(named.others or years or plain or len(named.names) > 1) and not (
             narrative and count_cjk(named.typed)
         )
+        if not (sure or surname or count_cjk(named.typed)):
+            # A method or a meeting, such as `ELMo (2018)`.
+            return None
         key = re.sub(r"\W", "", named.names[0]) + date
         return Dangling(key, f"{named.typed} {date}", self._body.place(offset), sure, hint)
 
@@ -134,9 +148,10 @@ def _named(text: str) -> _Named | None:
     found = _NAMES.search(text)
     if not found:
         return None
-    names = re.split(r",? (?:and|und) |,? ?& ?|, |、|(?<=\w\w)[和与](?=\w\w)", found["names"])
+    names = re.split(_BETWEEN_NAMES, found["names"])
     others = bool(found["others"]) or names[-1].endswith(("等", "等人"))
-    return _Named(tuple(re.sub(r"(?:等人?|['’]s)$", "", name) for name in names), others, found.start())
+    bare = tuple(filter(None, (re.sub(r"(?:等人?|['’]s)$", "", name) for name in names)))
+    return _Named(bare, others, found.start()) if bare else None
 
 
 def _leads(name: str, reference: Reference) -> bool:

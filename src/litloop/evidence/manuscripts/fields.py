@@ -32,7 +32,7 @@ class Fields:
         # A damaged field still shows its text, which is then read as a typed citation.
         with suppress(ValueError, LookupError, TypeError, AttributeError):
             if "EN.CITE" in code:
-                endnote_xml.read(base64.b64decode(data).decode() if data else code, reading)
+                endnote_xml.read(base64.b64decode(data).decode(errors="replace") if data else code, reading)
             for item in _csl_items(code):
                 reading.take(0, *csl.read_item(item))
         keys = [self._key(entry.work, place) for entry in reading.entries]

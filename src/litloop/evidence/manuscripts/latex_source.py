@@ -37,6 +37,7 @@ _DEFINITION = re.compile(
     rf"\s*(?:\[(?P<count>\d)\])?(?P<default>{OPTION})?\s*\{{(?P<body>{INSIDE})\}}"
     rf"|\\def\\(?P<plain>[A-Za-z@]+)(?P<marks>(?:#\d)*)\s*\{{(?P<text>{INSIDE})\}}"
 )
+_READ_LATER = ("url", "doi", "href", "path")
 _MOST_CHARACTERS = 20_000_000
 _MACRO_DEPTH = 3
 
@@ -66,6 +67,9 @@ class Source:
             parts.append(text.between(position, include.start()))
             position = include.end()
             child = self._find(name.strip(' "'), path)
+            if child is None and "\\begin{document}" in text.text[position:]:
+                # A preamble may load a file of TeX's own.
+                continue
             if child is None:
                 self.unread.append((text.place(include.start()), f"{name} is included but was not found."))
             elif child.resolve() not in (lineage := (*ancestors, path.resolve())):
@@ -94,7 +98,7 @@ def _expanded(text: Located) -> Located:
             found["body"] or found["text"] or "",
         )
         for found in _DEFINITION.finditer(text.text)
-        if not found["default"]
+        if not found["default"] and found["name"] not in _READ_LATER
     }
     # Styles redefine the standard commands in terms of TeX's internals.
     macros = {

@@ -2,10 +2,9 @@
 
 import re
 from pathlib import Path
-from typing import Any
 
-from litloop.errors import InputError
 from litloop.evidence.citations import cited_keys
+from litloop.evidence.manuscripts.front_matter import front_matter, strings
 from litloop.evidence.manuscripts.lists import take_list
 from litloop.evidence.manuscripts.located import Located
 from litloop.evidence.manuscripts.manuscript import Manuscript
@@ -15,9 +14,6 @@ _REPORT = "<!-- litloop report"
 _HEAD = re.compile(r"\A\s*<!-- litloop report[^>]*-->(?:\s*# .*)?(?:\s*> \*\*.*(?:\n>.*)*)?")
 _APPENDIX = re.compile(r"^<!-- litloop appendix -->", re.MULTILINE)
 _UNCITING_LINE = re.compile(r"^(?:#|\||- \*\*|  - |(?!(?:.+\n)*?.*(?<![\w\\/])@)).*", re.MULTILINE)
-_FRONT_MATTER = re.compile(
-    r"\A\s*---[ \t]*\n(?=[\w#-])(.*?)\n(?:---|\.\.\.)[ \t]*$", re.MULTILINE | re.DOTALL
-)
 _NOT_PROSE = re.compile(r"^(```|~~~).*?^\1|<!--.*?-->", re.MULTILINE | re.DOTALL)
 
 
@@ -25,9 +21,8 @@ def read_markdown(path: Path, text: str) -> Manuscript:
     document = Located.of_file(path, text)
     if text.lstrip().startswith(_REPORT) or _APPENDIX.search(text):
         return Manuscript(_report_body(document), is_report=True)
-    front = _FRONT_MATTER.match(text)
-    settings = _settings(path, front[1]) if front else {}
-    document = document.between(front.end() if front else 0).sub(_NOT_PROSE, "")
+    settings, start = front_matter(path, text)
+    document = document.between(start).sub(_NOT_PROSE, "")
     if re.search(r"\[[^][]*(?<![\w/])@\S|\\\w*cite", document.text) and cited_keys(document.text):
         # A list typed beside Pandoc citations is usually their rendering, so nothing cites it by name.
         body, typed = take_list(document)
@@ -35,8 +30,8 @@ def read_markdown(path: Path, text: str) -> Manuscript:
         manuscript = Manuscript(body, typed, listed={reference.key for reference in typed})
     else:
         manuscript = read_typed(document)
-    manuscript.bibliographies = [path.parent / name for name in _strings(settings.get("bibliography"))]
-    unused = " ".join(_strings(settings.get("nocite")))
+    manuscript.bibliographies = [path.parent / name for name in strings(settings.get("bibliography"))]
+    unused = " ".join(strings(settings.get("nocite")))
     manuscript.listed |= {"*"} if "@*" in unused else set(cited_keys(unused))
     return manuscript
 
@@ -48,22 +43,3 @@ def _report_body(report: Located) -> Located:
         return report
     added = report.between(appendix.end()).sub(_UNCITING_LINE, "")
     return Located.joined([report.between(0, appendix.start()), added])
-
-
-def _settings(path: Path, front_matter: str) -> dict[str, Any]:
-    import yaml
-
-    try:
-        settings = yaml.load(front_matter, yaml.BaseLoader)
-    except (yaml.YAMLError, RecursionError) as error:
-        if "bibliography:" not in front_matter:
-            return {}
-        problem = str(error).partition("\n")[0]
-        raise InputError(f"The front matter of {path} is not valid YAML ({problem}). Correct it.") from error
-    return settings if isinstance(settings, dict) else {}
-
-
-def _strings(value: object) -> list[str]:
-    return [
-        item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str) and item
-    ]

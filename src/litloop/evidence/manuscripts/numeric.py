@@ -20,7 +20,8 @@ _STYLES = {
     r"(?!\w(?<![\u3400-\u9fff]))",
     "parentheses": rf"(?<=\S\s)(?<![Ee]q\.\s)(?<![Ee]qs\.\s)(?<![Ee]quation\s)\({_LIST}\)",
     # A PDF's text does not say what was raised.
-    "glued": rf"(?:(?<=[a-z]{{4}})|(?<=[a-z)]{{2}}[.,;:]))(?!0)\d{{1,3}}(?:(?:,|{_DASH})\d{{1,3}})*(?=\s|$)",
+    "glued": rf"(?:(?<=[a-z]{{4}})|(?<=[A-Za-z)]{{2}}[.,;:])|(?<=[.,]”)|(?<=[12]\d{{3}}\.))"
+    rf"(?!0)\d{{1,3}}(?:(?:,|{_DASH})\d{{1,3}})*(?=\s|$)",
 }
 _STOP = re.compile(r"(?<!et al)[.,;:。，；][”\"’]?$")
 _WIDEST_RANGE = 100

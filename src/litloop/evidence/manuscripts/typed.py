@@ -8,8 +8,9 @@ from litloop.evidence.manuscripts.located import Located
 from litloop.evidence.manuscripts.manuscript import Manuscript, citation
 from litloop.evidence.manuscripts.numeric import tie_numbers
 from litloop.evidence.references.reference import Reference
+from litloop.evidence.references.splitting import TAG
 
-_TAGS = re.compile(r"\[((?:[A-Z][A-Za-z+]{1,6}\d\d[a-z]?(?:, ?)?)+)\]")
+_TAGS = re.compile(rf"\[((?:{TAG}(?:, ?)?)+)\]")
 
 
 def read_typed(document: Located) -> Manuscript:

@@ -46,9 +46,7 @@ def read_word(path: Path) -> Manuscript:
         return read_typed(document)
     body, typed = take_list(document)
     by_hand = [reference for reference in typed if not fields.holds(reference)]
-    manuscript = tie(body, by_hand) if by_hand else Manuscript(body)
-    manuscript.references = [*fields.references, *by_hand]
-    return manuscript
+    return tie(body, [*fields.references, *by_hand])
 
 
 @dataclass

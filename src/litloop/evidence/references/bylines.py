@@ -40,11 +40,16 @@ _STYLES = [
         ),
         (rf"{_DOTTED} ?{_FAMILY}{_SUFFIX}{_ENDS}", ""),
         (rf"(?:{_WHOLE}|{_IDEOGRAPHS}){_ENDS}|{_IDEOGRAPHS}(?=and )", ""),
+        (rf"{_FAMILY}, {_DOTTED}(?=, {NAME_WORD} )", rf"{_WHOLE}{_ENDS}"),
         (rf"{_INVERTED}(?:(?<=\.)|{_ENDS})", rf"(?:{_INVERTED}(?=;|\.| \()|{_WHOLE}{_ENDS})"),
     )
 ]
 _BETWEEN = re.compile(r"\s*(?:[,;，；、]\s*)?(?P<last>(?:and|und|&)\s+)?(?P<gap>(?:…|\. ?\. ?\.)\s*(?:& )?)?")
 _OTHERS = re.compile(r"[\s,;，]*(?:[*_]?et\.? al\b\.?[*_]?|(?:and|&) (?:\d+ )?others|等)")
+# `Claude E. Shannon. A theory of…` would also read as one "Claude E" with the title "Shannon".
+_ONE_WHOLE_NAME = re.compile(
+    rf"{NAME_WORD} (?:{CAPITAL}\.? ?){{1,2}}(?<=\. ){NAME_WORD}(?=\. (?!.*{YEAR}[\w ]*;)[^.:\d]* [a-z]+ )"
+)
 _CLOSED = re.compile(rf"[.,]? ?(?:\(?{YEAR}.*[^\W\d]{{2}}|[“\"‘])")
 
 
@@ -59,6 +64,8 @@ class Byline:
 
 def read_byline(text: str) -> Byline | None:
     """The people named at the start of `text`, in whichever style explains them best."""
+    if alone := _ONE_WHOLE_NAME.match(text):
+        return Byline((parse_author(alone[0]),), False, alone.end(), False)
     readings = [byline for style in _STYLES if (byline := _read(text, *style))]
     return max(readings, key=_merit, default=None)
 

@@ -44,10 +44,12 @@ _MEDIA = {
     "EB": "webpage",
 }
 _STOP = re.compile(
-    r"(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)(?<!\bet al)(?<!\bSt)(?<!\bspp)(?<!\bU\.S)"
+    r"(?<!\bvs)(?<!\be\.g)(?<!\bi\.e)(?<!\bet al)(?<!\bSt)(?<!\bspp)(?<!\bArt)(?<!\bU\.S)"
     r"\.(?: (?![a-z]+\.? [a-z])|$)|。"
 )
 _QUESTION = re.compile(rf"[?!] (?=In:? |\*|(?:{CAPITAL}[\w&]*\.?,? (?:(?:of|and|in|the|&) )*){{1,8}}\(?\d)")
+# ACS sets a book as `Title; Publisher: Place, year`.
+_IMPRINT = re.compile(rf"; (?=[^\d]{{3,80}}: [^\d:]{{3,50}}, {YEAR}\.$)")
 _COMMA = re.compile(rf", (?=in:? |{CAPITAL}|\(?\d|arXiv)")
 _NUMBERS = re.compile(
     r"(?:[,.;:，]\s*|\s)(?:\(?\d++(?!st|nd|rd|th)|(?:[Vv]ol(?:ume)?|[Nn]o|pp?|[Pp]ages)\b\.? ?\d)"
@@ -57,6 +59,9 @@ _VOLUME = re.compile(
     rf"\b[Vv]ol(?:ume)?\.? ?(\d+)|(?<![\d–/-])\b(?!{YEAR}\b)(\d{{1,4}})\*?(?= ?\([^()]+\)|[:,] ?\w?\d|, no\.)"
 )
 _PAGES = re.compile(r"\b([A-Za-z]?\d+)\s?[-–—‐]+\s?([A-Za-z]?\d+)\b")
+_NAMED_PAGES = re.compile(rf"\b(?:pp|[Pp]ages)\b\.? ?(?:\d+:)?{_PAGES.pattern}")
+_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:uary|ruary|ch|il|e|y|ust|t|t?ember|ober)?\b"
+_DAYS = re.compile(rf"(?<= ){_MONTH}\.? \d\d?[-–]\d\d?\b|\b\d\d?[-–]\d\d? {_MONTH}")
 # Physics and chemistry leave the title out: `Phys. Rev. Lett. 100, 123 (2008)`.
 _UNTITLED = re.compile(
     rf"(?P<venue>(?:{CAPITAL}[\w&]*\.? ){{0,6}}{CAPITAL}\w*\.?),? (?P<volume>\d+)[,:]? (?:\({YEAR}\),? )?"
@@ -66,11 +71,13 @@ _KINDS = (
     ("thesis", r"\b(?:[Tt]hesis|[Dd]issertation)\b"),
     ("report", r"\b(?:[Tt]ech(?:nical|\.) [Rr]ep|[Ww]orking [Pp]aper|Report No)"),
     ("article", r"\b(?:[aA]r[xX]iv|CoRR|(?:bio|med|Chem)Rxiv|[Pp]reprint)\b"),
-    ("chapter", r"^[Ii]n\b.*\b(?:[Ee]ds?|[Ee]ditors?|[Ee]dited by)\b"),
-    ("paper-conference", r"^[Ii]n\b|\b(?:Proceedings of the \d|Conference|Symposium|Workshop)\b"),
+    ("chapter", r"^[Ii]n\b.*\b(?:[Ee]ds?|[Ee]ditors?|[Ee]dited by)\b|\bChapter \d"),
+    ("paper-conference", r"^[Ii]n\b|\b(?:Proceedings of the \d|[Cc]onference|Conf\.|Symposium|Workshop)"),
     (
         "book",
-        r"\b(?:Press|Publish\w+|Verlag|Books|Wiley|Springer|Routledge|Sage|Elsevier|edn?|ISBN)\b|出版社",
+        r"\b(?:Press|Publish\w+|Verlag|Books|Wiley|Springer|Routledge|Sage|Elsevier|edn?|ISBN|Addison|McGraw"
+        r"|Prentice|Pearson|O.Reilly|Erlbaum|Guilford|Palgrave|Macmillan|Penguin|Blackwell|Norton|Kaufmann)\b"
+        rf"|出版社|^[^\d:.]{{3,30}}: [^\d:;]{{3,50}}(?:[,;] {YEAR})?\.$",
     ),
 )
 
@@ -84,7 +91,7 @@ def parse_reference(typed: str) -> Work:
     if commas and (untitled := _UNTITLED.fullmatch(rest.replace("*", ""))):
         fields |= untitled.groupdict() | {"kind": "article-journal"}
     else:
-        title, rest, kind = _title(rest, commas=commas)
+        title, rest, kind = _title(rest, commas=commas, dated_last="year" not in fields)
         fields |= {"title": title} | _container(rest, kind)
     fields["year"] = fields.get("year") or _year(rest) or _year(text)
     fields |= _identifiers(typed)
@@ -118,7 +125,7 @@ def reread(typed: str, reading: Work, title: str) -> Work:
     text = _without_links(_tidy(typed))
     words = r"\W*".join(map(re.escape, re.findall(r"[^\W_]+", title)))
     found = re.search(
-        rf"(?:^|(?<=[.,:)“\"‘*])\s*){words}\)?(?:[.,?!”\"’*]+|\s*(?=[(\[]|$))", text, re.IGNORECASE
+        rf"(?:^|(?<=[.,:)“\"‘*])\s*){words}\)?(?:[.,?!”\"’»*]+|\s*(?=[(\[]|$))", text, re.IGNORECASE
     )
     if not found:
         return reading
@@ -187,7 +194,7 @@ def _are_names(text: str) -> bool:
     )
 
 
-def _title(text: str, *, commas: bool) -> tuple[str, str, str]:
+def _title(text: str, *, commas: bool, dated_last: bool) -> tuple[str, str, str]:
     """The title, what follows it, and the kind of work if the style states one."""
     if medium := _MEDIUM.search(text):
         return text[: medium.start()], text[medium.end() :], _MEDIA.get(medium[1], "document")
@@ -195,18 +202,22 @@ def _title(text: str, *, commas: bool) -> tuple[str, str, str]:
         title = quoted[1] or quoted[2] or quoted[3]
         mark = quoted[0][-2] if quoted[0][-2] in "?!" and not quoted[3] else ""
         return title.rstrip(".,") + mark, text[quoted.end() :], ""
-    ends = [end for pattern in (_STOP, _QUESTION, *[_COMMA] * commas) if (end := pattern.search(text, 2))]
+    patterns = (_STOP, _QUESTION, _IMPRINT, *[_COMMA] * commas)
+    ends = [end for pattern in patterns if (end := pattern.search(text, 2))]
     end = min(ends, key=re.Match.start, default=None)
     if not end:
         return text.strip("."), "", ""
     title = text[: end.start() + (end[0][0] in "?!")]
-    return title.replace("*", ""), text[end.end() :], ""
+    # BibTeX's styles end an entry that has no venue with `Title, 2019.`
+    title = re.sub(rf", {YEAR}$", "", title) if dated_last and not text[end.end() :] else title
+    return title.replace("*", ""), text[end.end() :], "book" if end.re is _IMPRINT else ""
 
 
 def _container(text: str, kind: str) -> dict[str, Any]:
     """Venue, volume and pages, from what follows the title."""
     text = text.replace("*", "").lstrip(" .,/")
-    volume, pages = _VOLUME.search(text), _PAGES.search(text)
+    text = _DAYS.sub("", text)
+    volume, pages = _VOLUME.search(text), _NAMED_PAGES.search(text) or _PAGES.search(text)
     kind = kind or next((kind for kind, sign in _KINDS if re.search(sign, text)), "")
     if volume and kind in ("", "book"):
         kind = "article-journal"

@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-from litloop.evidence.references.bylines import YEAR, read_byline
+from litloop.evidence.references.bylines import CAPITAL, YEAR, read_byline
 from litloop.evidence.references.parsing import LONGEST_ENTRY, UNDATED, opens_with_date
 from litloop.works.script import CJK
+from litloop.works.titles import FILLER
 
 _NUMBERINGS = [
     re.compile(rf"\s*(?:[-*+] +)?{marker}")
@@ -17,7 +18,9 @@ _NUMBERINGS = [
         r"(\d{1,4})\s+(?=[^\W\d])",
     )
 ]
-_LABEL = re.compile(r"\s*(?:[-*+] +)?\[([A-Z][A-Za-z+]{1,6}\d\d[a-z]?)\]\s*")
+TAG = rf"{CAPITAL}(?:[^\W\d]|\+){{1,7}}\d\d[a-z]?"
+"""What BibTeX's alpha style calls an entry: `RW20`, `Göd31`, `BCD+19`."""
+_LABEL = re.compile(rf"\s*(?:[-*+] +)?\[({TAG})\]\s*")
 _BULLET = re.compile(r"\s*[-*+•]\s+()")
 _DATE = re.compile(rf"(?<!\d){YEAR}(?!\d)|{UNDATED}")
 _DATE_NEXT = re.compile(rf"[.,]? ?[(\[]?(?:{YEAR}[a-z]?\b|{UNDATED})\)?[.,:]? ?\S")
@@ -125,7 +128,7 @@ def _unmarked(lines: list[str]) -> list[Item]:
 def _starts_entry(lines: list[str], index: int, current: Item) -> bool:
     so_far, line = current.text, lines[index].strip()
     finished = bool(_FINISHED.search(so_far))
-    if _is_only_opening(so_far):
+    if _is_only_opening(so_far) or _finishes_link(so_far, line):
         return False
     if (finished and not lines[index - 1].strip()) or (_OPEN_LINK.match(so_far) and _OPEN_LINK.match(line)):
         return True
@@ -135,7 +138,8 @@ def _starts_entry(lines: list[str], index: int, current: Item) -> bool:
     byline = read_byline(ahead)
     if byline and _DATE_NEXT.match(ahead, byline.end):
         # The last words of a title or publisher, run into the next line, can pass for a name.
-        return finished or not _has_own_byline(lines, index + 1, byline.authors[0].family)
+        runs_on = so_far.endswith(",") or so_far.rpartition(" ")[2] in FILLER
+        return finished or not (runs_on or _has_own_byline(lines, index + 1, byline.authors[0].family))
     if not finished or re.search(r"\b(?:In|in|[A-Z]|[Ee]ds?)[.:]$", so_far):
         return False
     if _DITTO.match(line) or opens_with_date(ahead if byline and len(byline.authors) > 1 else f"{line} A"):
@@ -143,6 +147,12 @@ def _starts_entry(lines: list[str], index: int, current: Item) -> bool:
     # Where the year comes last, the entry so far is complete, and any full line may open the next.
     full = len(line) > 24 and not _OWN_FIELD.match(line)
     return full and not opens_with_date(so_far) and bool(_DATE.search(ahead if byline else line))
+
+
+def _finishes_link(text: str, line: str) -> bool:
+    """Whether the line holds the rest of a link that was broken after a dot or a slash."""
+    word = text.rpartition(" ")[2]
+    return bool(_OPEN_LINK.search(word) and _LINK_TAIL.match(line) and not _OWN_FIELD.match(line))
 
 
 def _has_own_byline(lines: list[str], index: int, family: str) -> bool:

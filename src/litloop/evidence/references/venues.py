@@ -11,6 +11,8 @@ from litloop.works.venues import same_pages, same_venue
 _SERIES = re.compile(
     r"Lect\w*\.? Notes|\bLN(?:CS|AI)\b|PMLR|Proc\w*\.? (?:of )?Mach\w*\.? Learn\w*\.? Res|CEUR", re.I
 )
+# Such as IEEE_J_PAMI, which a file of TeX's own defines.
+_MACRO = re.compile(r"\w+_\w+")
 _MEETING = re.compile(r"\b(?:conf(?:erence)?|symp(?:osium)?|workshop|congress|meeting)\b", re.IGNORECASE)
 _CEREMONY = re.compile(
     r"\b(?:proc(?:eedings)?|international|annual|conference|symposium|acm|ieee|\d+\w*)\b", re.IGNORECASE
@@ -43,7 +45,7 @@ def same_spot(a: Work, b: Work) -> bool:
 
 
 def venues_agree(a: Work, b: Work) -> bool:
-    if _SERIES.search(f"{a.venue} {b.venue}"):
+    if _SERIES.search(f"{a.venue} {b.venue}") or _MACRO.fullmatch(a.venue):
         return True
     if any(same_venue(x, y) for x in _names(a.venue) for y in _names(b.venue)):
         return True

@@ -57,6 +57,14 @@ class _Fit(IntEnum):
 
 
 def decide(reference: Reference, inquiry: Inquiry) -> Checked:
+    checked = _against_records(reference, inquiry)
+    if reference.work.retracted and checked.status != "retracted":
+        checked.status = "retracted"
+        checked.problems[:0] = _notices(Record(reference.work, "the entry itself says so"), [], reference)
+    return checked
+
+
+def _against_records(reference: Reference, inquiry: Inquiry) -> Checked:
     fits = [(record, fit) for record in inquiry.records if (fit := _fit(reference, record.work))]
     if not inquiry.closed and (inquiry.failures or _blind_spot(reference.work)):
         # The work itself may be just what the sources could not show.
@@ -298,6 +306,8 @@ def _blind_spot(work: Work) -> str | None:
         return "works in this language"
     if work.url and not (work.venue or work.arxiv or work.doi):
         return "web pages"
+    if not (work.authors or work.venue or work.kind):
+        return "works without an author or a venue"
     return _POORLY_INDEXED.get(work.kind)
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from functools import cached_property
 
 from litloop.evidence.references.catalogue import Catalogue
 from litloop.evidence.references.reference import Checked, Record, Reference, warning
@@ -19,11 +20,14 @@ class Verifier:
         self._trusted = {name: Catalogue([r.work for r in records]) for name, records in trusted.items()}
         self._closed = bool(trusted) and settings.offline
         self._ledger = None if self._closed else ledger
-        self._found = Catalogue(self._ledger.works.all() if self._ledger else [])
         self.failures: dict[str, str] = {}
         """By service, why it did not answer."""
         self.reached = False
         """Whether any service answered."""
+
+    @cached_property
+    def _found(self) -> Catalogue:
+        return Catalogue(self._ledger.works.all() if self._ledger else [])
 
     async def verify(
         self, references: Sequence[Reference], *, unasked: Collection[Reference], thorough: bool = False
@@ -54,7 +58,15 @@ class Verifier:
             for record in (self._ledger.works.records(work.citekey) if self._ledger else [])
             if record.origin.kind == "source"
         ]
+        if self._is_held(reference):
+            records.append(Record(reference.work, "your copy of the paper"))
         return Inquiry(records, searched=list(self._trusted) if self._closed else [], closed=self._closed)
+
+    def _is_held(self, reference: Reference) -> bool:
+        """Whether this is the project's own record of a paper whose file the user added."""
+        if not self._ledger or self._ledger.works.get(reference.key) != reference.work:
+            return False
+        return any(record.origin.kind == "paper" for record in self._ledger.works.records(reference.key))
 
 
 def flag_duplicates(entries: Sequence[Checked]) -> None:
