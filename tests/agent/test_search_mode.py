@@ -107,6 +107,29 @@ def test_writing_without_searching_is_partial(ask, model):
     ]
 
 
+def test_an_honest_no_answer_is_not_sent_back(ask, model):
+    def script():
+        yield call("search", queries=["panda milk", "colostrum", "bear lactation", "Ailuropoda"])
+        yield call("submit_report", markdown="The library does not answer the question.")
+
+    server = model(script)
+    outcome = ask()
+    assert (outcome.code, outcome.json["status"], len(server.bodies("agent"))) == (1, "partial", 2)
+
+
+def test_warnings_go_back_along_with_faults(ask, model):
+    def script():
+        key, quote = yield from research()
+        doubtful = f"{report(key, quote)}\n\nAbout 37.5% of rocks are bare."
+        refusal = yield call("submit_report", markdown=f"{doubtful} They glow [@glow2019].")
+        codes = [item["problem"].partition(":")[0] for item in refusal["problems"]]
+        assert codes == ["unknown_citekey", "uncited_figure"]
+        yield call("submit_report", markdown=doubtful)
+
+    model(script)
+    assert ask().code == 0
+
+
 @pytest.mark.parametrize("skipped", ["theory", "against", "new query", "quote"])
 def test_a_claim_needs_all_three_to_be_verified(ask, model, skipped):
     def script():

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from litloop.library.hits import Hit
 from litloop.library.terms import script_of
-from litloop.sources.query import Phrase, Query, leaves
+from litloop.sources.query import And, Phrase, Query, leaves
 
 _SCRIPTS = {
     "LATIN": "a language in Latin letters, such as English",
@@ -26,8 +26,13 @@ def notes_on(query: Query, hits: Sequence[Hit], count_in_script: Callable[[str],
                 f"The query is in {_SCRIPTS.get(own, 'another script')}, but most of the library is in "
                 f"{_SCRIPTS[usual]}. Search does not translate: ask again in the papers' language."
             )
-        elif not hits and any(isinstance(leaf, Phrase) for leaf in leaves(query.root)):
-            notes.append("Words in quotation marks must stand together, as typed. Try without the marks.")
+        elif hits:
+            notes.append("No work in the library matches this well; these share only a word or two with it.")
+        elif isinstance(query.root, And) or any(isinstance(leaf, Phrase) for leaf in leaves(query.root)):
+            notes.append(
+                "Beside AND, OR or NOT every word is required, and a phrase must stand as typed. "
+                "Try fewer words, or plain keywords."
+            )
     undated = sum(hit.work.year is None for hit in hits)
     if undated and (query.from_year or query.to_year):
         notes.append(f"A year limit keeps works whose year is not known: {undated} of these.")

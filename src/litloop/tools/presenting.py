@@ -55,7 +55,7 @@ class Presenter:
         self._works.add(key)
         if not hit.relevant:
             shown["weak_match"] = True
-        count = (rank < _HITS_WITH_A_PASSAGE and (hit.relevant or rank < 2)) + (
+        count = (rank < _HITS_WITH_A_PASSAGE and (hit.relevant or rank == 0)) + (
             rank < _HITS_WITH_TWO_PASSAGES and hit.relevant
         )
         passages = [passage for passage in hit.passages[:count] if passage not in self._passages]

@@ -71,7 +71,10 @@ def _claim(workflow: Workflow, name: str) -> Claim | None:
 
 def _standing(claim: Claim) -> str:
     if claim.verified:
-        return f"{claim.id} is verified. If these results bear on it, update it with record_claim."
+        return (
+            f"{claim.id} now counts as verified, which says only that it was put to the test. "
+            "If these results speak for or against it, update or withdraw it with record_claim."
+        )
     hint = "" if claim.challenges else " A query counts only if it is new to this run and a source answered."
     return f"{claim.id} still lacks {' and '.join(claim.missing)}.{hint}"
 

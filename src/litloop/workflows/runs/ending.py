@@ -1,11 +1,11 @@
 """How a run ends: with the agent's report, with what can be salvaged, or with an evidence brief."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
 from litloop.evidence.check import check_text
 from litloop.evidence.corpus import LedgerCorpus
-from litloop.evidence.findings import Findings
+from litloop.evidence.findings import Findings, Problem
 from litloop.evidence.judge import Judge
 from litloop.evidence.marks import unmark
 from litloop.library.hits import Hit
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 MOST_REPAIRS = 2
 _PAPERS_IN_A_BRIEF = 8
+_SEARCHES_BEFORE_GIVING_UP = 4
 
 
 async def submit(run: "Run", markdown: str) -> None:
@@ -77,22 +78,42 @@ async def write_brief(run: "Run") -> None:
 
 
 def _repairs_wanted(run: "Run", findings: Findings) -> list[dict[str, str]]:
-    wanted = [
+    """A warning alone sends nothing back, but goes along with what does."""
+    wanted = _listed(findings, _needs_repair)
+    # Raised once only, since finding no evidence can be the honest result.
+    if run.state.repairs == 0 and not run.meter.account.limit_met and (gap := _gap(run, findings)):
+        wanted.append({"problem": gap})
+    return wanted and wanted + _listed(findings, lambda p: not _needs_repair(p) and p.code != "unknown")
+
+
+def _needs_repair(problem: Problem) -> bool:
+    return problem.severity == "fault" or problem.code == "unsupported"
+
+
+def _listed(findings: Findings, wanted: Callable[[Problem], bool]) -> list[dict[str, str]]:
+    return [
         {"sentence": sentence.text, "problem": f"{problem.code}: {problem.message}"}
         for sentence in findings.sentences
-        for problem in sentence.problems
-        if problem.severity == "fault" or problem.code == "unsupported"
+        for problem in filter(wanted, sentence.problems)
     ]
-    # These are raised once only, since finding no evidence can be the honest result.
-    if run.state.repairs == 0 and not run.meter.account.limit_met:
-        gaps = [problem.message for problem in findings.problems if problem.severity == "fault"]
-        if not any(claim.verified for claim in run.project.study().claims_of(run.id)):
-            gaps.append(
-                "No claim is verified: that takes record_claim with a quote and a theory note, and a search "
-                "against it. If the sources hold no answer, say so and submit again for a partial report."
-            )
-        wanted += [{"problem": gap} for gap in gaps]
-    return wanted
+
+
+def _gap(run: "Run", findings: Findings) -> str | None:
+    claims = run.project.study().claims_of(run.id)
+    searched = sum(search.ran for search in run.project.ledger.searches.of(run.id))
+    if not (findings.cited or claims) and searched >= _SEARCHES_BEFORE_GIVING_UP:
+        return None
+    if not findings.cited:
+        return (
+            "The report cites nothing. Search from several angles, and cite what you find as [@citekey]. "
+            "If the sources hold no answer, submit again for a partial report."
+        )
+    if not any(claim.verified for claim in claims):
+        return (
+            "No claim is verified: that takes record_claim with a quote and a theory note, and a search "
+            "against it. If the sources hold no answer, submit again for a partial report."
+        )
+    return None
 
 
 async def _check(run: "Run", text: str, judge: Judge | None) -> Findings:

@@ -13,6 +13,9 @@ class SearchRun(Run):
             return "Call submit_report now."
         claims = self.project.study().claims_of(self.id)
         if not claims:
-            return "Search, then call record_claim for each finding that the answer rests on."
+            return (
+                "Search, and call record_claim for each finding that the answer rests on. "
+                "If the sources hold none, say so with submit_report."
+            )
         lacking = [f"{claim.id} lacks {' and '.join(claim.missing)}" for claim in claims if claim.missing]
         return f"{'; '.join(lacking)}. Mend that or call submit_report." if lacking else "Call submit_report."
