@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from tests.support.lichens import honest
+from tests.support.host_models import HostModel
+from tests.support.lichens import QUESTION, honest
 
 
 def reasoning(script):
@@ -36,15 +37,40 @@ def test_deepseek_gets_its_reasoning_back_and_the_cost_is_shown(ask, provider):
     assert {headers["Authorization"] for *_, headers in server.requests} == {"Bearer key-for-DEEPSEEK"}
 
 
-@pytest.mark.parametrize("name", ["openai:gpt-5", "ollama:qwen3:8b"])
+@pytest.mark.parametrize("name", ["openai:gpt-4.1", "ollama:qwen3:8b"])
 def test_chat_completions_providers(ask, provider, name):
     server = provider(name)
     assert ask().code == 0
     assert {body["model"] for _, body, _ in server.requests} == {name.partition(":")[2]}
 
 
+def reading_json(script):
+    reply = next(script)
+    while True:
+        reply = script.send((yield reply).json)
+
+
+@pytest.mark.parametrize(
+    ("name", "path", "wanted"),
+    [
+        ("anthropic:claude-sonnet-5-5", "", {"cache_control": {"type": "ephemeral", "ttl": "5m"}}),
+        ("openai:gpt-6.1-sol", "/v1", {"store": False}),
+    ],
+)
+def test_providers_with_a_wire_format_of_their_own(ask, monkeypatch, name, path, wanted):
+    prefix = name.partition(":")[0].upper()
+    with HostModel({QUESTION: lambda: reading_json(honest())}) as server:
+        monkeypatch.setenv(f"LITLOOP_{prefix}_URL", server.url + path)
+        monkeypatch.setenv(f"{prefix}_API_KEY", "key")
+        outcome = ask("--model", name)
+    assert (outcome.code, outcome.json["status"]) == (0, "complete")
+    assert outcome.json["usage"]["cost"] > 0
+    assert server.requests["judge"]
+    assert all(wanted.items() <= request.body.items() for request in server.requests[QUESTION])
+
+
 def test_max_cost_holds(ask, provider):
-    provider("openai:gpt-5")
+    provider("openai:gpt-4.1")
     outcome = ask("--max-cost", 0.006)
     assert outcome.code == 1
     assert 0 < outcome.json["usage"]["cost"] <= 0.006
@@ -55,7 +81,7 @@ def test_a_local_server_gets_every_role_and_no_cloud_key(ask, model, monkeypatch
     monkeypatch.setenv("OPENAI_API_KEY", "cloud-key")
     monkeypatch.setenv("HTTP_PROXY", "http://proxy.invalid")
     server = model(honest)
-    assert ask("--model", "openai:gpt-5").code == 0
+    assert ask("--model", "openai:gpt-4.1").code == 0
     assert {role for role, *_ in server.requests} == {"agent", "judge"}
     assert not [headers for *_, headers in server.requests if "cloud-key" in str(headers)]
 

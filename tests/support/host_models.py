@@ -1,4 +1,4 @@
-"""A scripted model on loopback for the real host programs: Anthropic Messages and OpenAI Responses.
+"""A scripted model on loopback in two more wire formats: Anthropic Messages and OpenAI Responses.
 
 A script is a generator, as in `model_server`. It is sent all the text that the host has added since the
 script's last reply: tool results, reminders and nudges. A conversation gets the script whose marker stands
@@ -168,26 +168,38 @@ def _messages(reply, request):
 
 def _read_responses(body):
     def role(item):
-        return "assistant" if item["type"].endswith("_call") else item.get("role", "tool")
+        return "assistant" if item.get("type", "").endswith("_call") else item.get("role", "tool")
 
     tools = {}
     for tool in body.get("tools", []):
         inner = {member["name"]: tool["name"] for member in tool.get("tools", [])}
         tools |= inner or {tool.get("name", tool["type"]): None}
-    return Request(
-        body, body.get("instructions", ""), [(role(item), _text(item)) for item in body["input"]], tools
-    )
+    turns = [(role(item), _text(item)) for item in body["input"]]
+    system = [body.get("instructions") or "", *(text for who, text in turns if who == "system")]
+    return Request(body, "\n".join(system), [turn for turn in turns if turn[0] != "system"], tools)
 
 
 def _responses(reply, request):
-    response = {"id": f"resp_{next(_ids)}"}
-    yield {"type": "response.created", "response": response}
+    response = {"id": f"resp_{next(_ids)}", "model": request.body["model"], "created_at": 1, "output": []}
+    yield {"type": "response.created", "response": response | {"status": "in_progress"}}
     said = {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": reply.text}]}
     items = [said] * bool(reply.text)
     for name, arguments in reply.calls:
         made = {"type": "function_call", "call_id": f"call_{next(_ids)}", "name": _offered(name, request)}
         namespace = {"namespace": request.tools[name]} if request.tools.get(name) else {}
         items.append(made | namespace | {"arguments": json.dumps(arguments)})
-    for item in items:
-        yield {"type": "response.output_item.done", "item": item | {"id": f"item_{next(_ids)}"}}
-    yield {"type": "response.completed", "response": response | {"usage": _TOKENS | {"total_tokens": 110}}}
+    for index, item in enumerate(items):
+        yield from _streamed_item(item | {"id": f"item_{next(_ids)}"}, index)
+    ending = {"status": "completed", "usage": _TOKENS | {"total_tokens": 110}}
+    yield {"type": "response.completed", "response": response | ending}
+
+
+def _streamed_item(item, index):
+    if item["type"] == "message":
+        empty, kind, delta = {"content": []}, "output_text", _text(item)
+    else:
+        empty, kind, delta = {"arguments": ""}, "function_call_arguments", item["arguments"]
+    place = {"output_index": index, "item_id": item["id"], "content_index": 0}
+    yield {"type": "response.output_item.added", "output_index": index, "item": item | empty}
+    yield {"type": f"response.{kind}.delta", "delta": delta} | place
+    yield {"type": "response.output_item.done", "output_index": index, "item": item}
