@@ -99,7 +99,7 @@ async def carry_out(
         logger.error("%s", error)
         return replace(_standing(loop), exit_code=UnavailableError.exit_code)
     except asyncio.CancelledError:
-        logger.warning("All work is kept. Continue with: litloop loop resume %s", loop.id)
+        logger.warning("All work is kept. Continue with: litloop resume %s", loop.id)
         raise
     return _standing(loop)
 
@@ -121,7 +121,7 @@ def _standing(loop: Loop) -> Done:
     missing = [] if record.ended else loop.missing() or record.exit.last_failure or []
     following = closing.following(loop.project, record) if record.status == "closed" else None
     result = closing.Closing(record, missing, next=following)
-    way_on = "" if record.ended else f"\nAll work is kept. Continue with: litloop loop resume {record.id}"
+    way_on = "" if record.ended else f"\nAll work is kept. Continue with: litloop resume {record.id}"
     return Done(
         f"{result.page()}{way_on}\nSpent: {usage.running}",
         {"loop": record.to_json(), "missing": missing, "next": following, "usage": usage.model_dump()},

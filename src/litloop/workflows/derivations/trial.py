@@ -24,7 +24,7 @@ async def try_script(project: Project, loop: LoopRecord, source: str) -> Trial:
     if not consent.is_granted(project, loop):
         return Trial(
             "derive.py was not run, because the user has not allowed it on this machine. "
-            f"They can, with: litloop loop resume {loop.id} --allow-code"
+            f"They can, with: litloop resume {loop.id} --allow-code"
         )
     try:
         script = instrument(source, "derive.py")

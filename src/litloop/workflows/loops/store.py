@@ -97,6 +97,7 @@ class Loops:
             if isinstance(loop, LoopRecord):
                 self._documents.put(loop.id, loop)
             content = json.dumps(loop.to_json(), ensure_ascii=False, indent=2)
+            write_atomically(self._intended(loop.id), content + "\n")
             write_atomically(self.path(loop.id), content + "\n")
 
     @contextmanager
@@ -105,6 +106,9 @@ class Loops:
         with self._project.ledger.transaction():
             record = self._stored(id)
             before, copy = record.status, self._file(id)
+            if self._is_as_intended(id):
+                # It is ahead of the ledger if a crash came between writing it and the commit.
+                copy = record
             record.tampered = sorted({*record.tampered, *_differences(record, copy)})
             _stall_if_idle(record, copy)
             yield record
@@ -140,6 +144,13 @@ class Loops:
         copy.id = id
         _stall_if_idle(copy, None)
         return copy
+
+    def _intended(self, id: str) -> Path:
+        return self._project.layout.cache / "loops" / f"{id}.json"
+
+    def _is_as_intended(self, id: str) -> bool:
+        paths = self.path(id), self._intended(id)
+        return all(map(Path.exists, paths)) and paths[0].read_bytes() == paths[1].read_bytes()
 
     def _file(self, id: str) -> LoopFile | None:
         try:

@@ -7,7 +7,7 @@ from litloop.evidence.citations import cite
 from litloop.evidence.prose.pandoc import find_citations
 from litloop.workflows.loops.contracts.inspection import Inspection
 from litloop.workflows.loops.contracts.outline import Entry
-from litloop.workflows.loops.contracts.vocabulary import CITEKEY, REFERENCES, few, weight
+from litloop.workflows.loops.contracts.vocabulary import CITEKEY, REFERENCES, TICK, few, weight
 from litloop.works.script import CJK
 
 _LINK = re.compile(r"\]\([^)]*\)|https?://\S+")
@@ -108,6 +108,8 @@ def min_citations(inspection: Inspection, path: str, count: str) -> Iterator[str
 
 
 def _says_something(inspection: Inspection, entry: Entry) -> bool:
+    if any(TICK.search(cell) for _, cell in entry.columns):
+        return True
     return weight(entry.whole) - sum(map(weight, bare_keys(inspection, entry))) >= 1
 
 

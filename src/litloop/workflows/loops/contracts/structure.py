@@ -1,16 +1,13 @@
 """Checks of a file's shape, and of the project's state."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 
 from litloop.errors import InputError
 from litloop.workflows.loops.contracts.inspection import Inspection
-from litloop.workflows.loops.contracts.vocabulary import ROUTE, SECTIONS, weight
+from litloop.workflows.loops.contracts.vocabulary import ROUTE, SECTIONS, TICK, weight
 from litloop.workflows.loops.reviews import review_page
 from litloop.workflows.surveys.store import Surveys
-
-_KEY_OR_TICK = re.compile("[@✓✔✅✗✘❌×★●○+]")
 
 
 def changed(inspection: Inspection, path: str) -> Iterator[str]:
@@ -32,7 +29,7 @@ def comparison_table(inspection: Inspection, path: str) -> Iterator[str]:
 
 
 def _is_filled(cell: str) -> bool:
-    return bool(weight(cell) or _KEY_OR_TICK.search(cell))
+    return bool(weight(cell) or "@" in cell or TICK.search(cell))
 
 
 def validation_route(inspection: Inspection, path: str) -> Iterator[str]:

@@ -120,6 +120,7 @@ IDENTITY = _term(
     "标题|题目|名称|链接|网址|来源|作者|年份|期刊|序号|编号|论文",
 )
 
+TICK = re.compile("[✓✔✅✗✘❌×★●○]")
 _PLACEHOLDER = re.compile(
     r"\W*(?:(?:todo|tbd|tba|fixme|placeholder|lorem ipsum|x{3,}"
     r"|to be (?:written|done|added|filled|completed))\b"
