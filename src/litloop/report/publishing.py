@@ -55,6 +55,17 @@ def publish_survey(
     _write_evidence(folder, record, Parts("", checked))
 
 
+def publish_revision(project: Project, folder: Path, before: RunRecord, edition: Edition) -> None:
+    """Bring the files beside a report into line with its revised text, of which `edition` was made."""
+    works = _reference_list(project, before.run, edition.findings)
+    bibliography.enter(project, [work.citekey for work in works])
+    record = _record(project, before.run, edition.parts.body, edition.findings, works)
+    record.respelled = before.respelled
+    _write_evidence(folder, record, edition.parts)
+    if (folder / "references.bib").exists():
+        write_atomically(folder / "references.bib", write_records(works, "bib"))
+
+
 def _reference_list(project: Project, run: RunSummary, findings: Findings) -> list[Work]:
     loops = run.inquiry.loops if run.inquiry else []
     quoted = [
