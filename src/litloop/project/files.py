@@ -49,7 +49,7 @@ def read_document(path: Path, model: type[Model]) -> Model:
     """A stored JSON file. The default of the model's `version` field is the newest format we know."""
     try:
         return parse_document(json.loads(read_text(path)), model, path)
-    except (json.JSONDecodeError, ValidationError) as error:
+    except (json.JSONDecodeError, RecursionError, ValidationError) as error:
         raise InputError(
             f"{path} is damaged ({first_problem(error)}). Restore it from version control or remove it."
         ) from error
@@ -67,7 +67,7 @@ def write_document(path: Path, document: BaseModel) -> None:
     write_atomically(path, document.model_dump_json(indent=2, by_alias=True) + "\n")
 
 
-def first_problem(error: ValueError) -> str:
+def first_problem(error: Exception) -> str:
     """One line about a parse or validation failure."""
     if not isinstance(error, ValidationError):
         return str(error)
