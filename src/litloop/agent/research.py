@@ -104,8 +104,9 @@ async def resume(
         if not (state.unfinished or renewed):
             logger.info("Run %s has ended. To take a partial run further, raise a limit.", state.id)
             return _answer(current)
-        current.meter.set_budget(budget)
-        current.reopen()
+        with project.driving(state.id):
+            current.meter.set_budget(budget)
+            current.reopen()
         logger.info("Resuming run %s.", state.id)
         return await _carry_out(current, no_agent, None if state.unfinished else _GO_ON)
 

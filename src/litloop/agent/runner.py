@@ -1,15 +1,11 @@
 """Our own adapter: carries one run or loop from where it stands to its end."""
 
 import asyncio
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-
-from filelock import FileLock, Timeout
+from collections.abc import Callable
 
 from litloop.agent.client import Client, ModelError
 from litloop.agent.conversation import Conversation, StuckError
 from litloop.agent.miners import Miners
-from litloop.errors import InputError
 from litloop.workflows.budget import BudgetSpentError, budget_reached
 from litloop.workflows.events import Caller
 from litloop.workflows.workflow import Workflow
@@ -24,7 +20,7 @@ async def drive(
 ) -> str:
     """Returns the agent's last words. Raises `ModelError` when the provider fails; all work is kept."""
     caller = Caller(workflow.id)
-    with _sole_driver(workflow), workflow.meter.timing():
+    with workflow.project.driving(workflow.id), workflow.meter.timing():
         conversation = Conversation(workflow, client, caller, f"{workflow.id}/agent", on_text)
         if message or not conversation.begun:
             conversation.tell(message or workflow.task())
@@ -45,18 +41,3 @@ async def drive(
             await miners.stop()
         await workflow.cut_short(reason)
         return ""
-
-
-@contextmanager
-def _sole_driver(workflow: Workflow) -> Iterator[None]:
-    lock = FileLock(workflow.project.layout.cache / f"driver-{workflow.id}.lock", timeout=0)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise InputError(
-            f"{workflow.id} is being worked on by another process. Stop that one first."
-        ) from None
-    try:
-        yield
-    finally:
-        lock.release()

@@ -6,12 +6,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from litloop.errors import InputError
 from litloop.project.files import read_document, write_atomically, write_document
 from litloop.project.layout import Layout
 from litloop.project.ledger import Ledger
+from litloop.project.ledger.database import explain
 from litloop.project.settings import Settings, load_settings
 from litloop.project.study import Study
 
@@ -41,6 +42,17 @@ class Project:
         self.layout.cache.mkdir(parents=True, exist_ok=True)
         return FileLock(self.layout.cache / f"{name}.lock", is_singleton=True)
 
+    @contextmanager
+    def driving(self, id: str) -> Iterator[None]:
+        """Be the only one at work on this run or loop, or raise at once."""
+        lock = FileLock(self.layout.cache / f"driver-{id}.lock", timeout=0)
+        try:
+            held = lock.acquire()
+        except Timeout:
+            raise InputError(f"{id} is being worked on by another process. Stop that one first.") from None
+        with held:
+            yield
+
     def study(self) -> Study:
         return read_document(self.layout.study, Study) if self.layout.study.exists() else Study()
 
@@ -67,5 +79,8 @@ class Project:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
         self.close()
+        # Damage can show at any row that is read, so it is explained here and not at each query.
+        if failure := explain(error, self.layout.ledger):
+            raise failure from error

@@ -104,4 +104,5 @@ def _bookmark(searcher: Searcher) -> Moment:
 
 def _is_damage(error: BaseException) -> bool:
     # A panic inside tantivy arrives as a BaseException whose class cannot be imported.
-    return isinstance(error, OSError | ValueError) or type(error).__name__ == "PanicException"
+    is_failure = isinstance(error, OSError | ValueError) or type(error).__name__ == "PanicException"
+    return is_failure and not isinstance(error, PermissionError)

@@ -1,5 +1,6 @@
 """The SQLite file: opening, migrating, transactions."""
 
+import os
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,6 +13,13 @@ from litloop.errors import InputError, NewerFormatError
 
 MIGRATIONS = sorted(Path(__file__).with_name("migrations").glob("*.sql"))
 _WAIT_FOR_WRITER_SECONDS = 120
+_FIXES = {
+    sqlite3.SQLITE_FULL: "Free some disk space",
+    sqlite3.SQLITE_IOERR: "Check the disk and its free space",
+    sqlite3.SQLITE_READONLY: "Check the permissions of the project's folder",
+    sqlite3.SQLITE_CANTOPEN: "Check the permissions of the project's folder",
+    sqlite3.SQLITE_BUSY: "Wait for the other command that is writing to it",
+}
 
 
 class Database:
@@ -21,7 +29,7 @@ class Database:
         self._path = path
         self._on_create = on_create
         self._on_disk = path.exists()
-        self._connection = self._open_file() if self._on_disk else _migrated(_connect(":memory:"))
+        self._connection = self._open_file() if self._on_disk else _migrated(_connect())
 
     def execute(self, sql: str, *parameters: Any) -> sqlite3.Cursor:
         """Run one statement. A write belongs inside `transaction`."""
@@ -69,20 +77,37 @@ class Database:
                 with FileLock(f"{self._path}.lock"):
                     connection.execute("PRAGMA journal_mode = WAL")
                     _migrated(connection)
-        except sqlite3.OperationalError:
-            raise
         except sqlite3.DatabaseError as error:
-            raise InputError(
-                f"{self._path} is damaged ({error}). Restore it from a backup, "
-                "or move it away and add your papers again."
-            ) from error
+            raise explain(error, self._path) or error from None
         return connection
 
 
-def _connect(target: Path | str) -> sqlite3.Connection:
-    connection = sqlite3.connect(target, timeout=_WAIT_FOR_WRITER_SECONDS, isolation_level=None)
+def explain(error: BaseException | None, path: Path) -> InputError | None:
+    """What a failure of the ledger means to the user, or None if the error is something else."""
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        fix = "Restore it from a backup, or move it away and add your papers again."
+        return InputError(f"{path} is damaged ({error}). {fix}")
+    if fix := _FIXES.get(code, ""):
+        return InputError(f"Cannot write to {path} ({error}). {fix}, then run the command again.")
+    return None
+
+
+def _connect(target: Path | None = None) -> sqlite3.Connection:
+    connection = sqlite3.connect(
+        _address(target) if target else ":memory:",
+        timeout=_WAIT_FOR_WRITER_SECONDS,
+        isolation_level=None,
+        uri=True,
+    )
     connection.execute("PRAGMA foreign_keys = ON")
     return connection
+
+
+def _address(path: Path) -> str:
+    # Even a reader makes SQLite's side files, unless it is told that nobody is writing.
+    is_archived = not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists()
+    return f"{path.as_uri()}?immutable=1" if is_archived else str(path)
 
 
 def _version(connection: sqlite3.Connection) -> int:
