@@ -96,8 +96,7 @@ def test_bad_arguments_leave_no_trace(cli, root, line):
         (["outputs/chapter"], "outputs/chapter.md"),
     ],
 )
-def test_the_target_of_write(desk, root, arguments, target):
-    (root / "outputs").mkdir()
+def test_the_target_of_write(desk, arguments, target):
     assert desk.open("write", *arguments)["exit"]["requires"] == [target]
 
 

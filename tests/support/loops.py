@@ -96,13 +96,14 @@ class Desk:
         arguments = arguments or _ARGUMENTS.get(kind, [TOPIC, "--force"])
         outcome = self.cli(kind, *arguments, "--no-agent", "--offline", "--json")
         assert outcome.code == 0, outcome.err
-        self.opened = outcome.json["loop"]
-        self.id = self.opened["id"]
+        return self.take(outcome.json["loop"])
+
+    def take(self, loop):
+        self.opened, self.id = loop, loop["id"]
         self.file = self.root / "research" / "loops" / f"{self.id}.json"
-        self.folder = (
-            self.root / next(iter(self.opened["exit"]["requires"]), "knowledge/literature/notes/x")
-        ).parent
-        return self.opened
+        first = next(iter(loop["exit"]["requires"]), "knowledge/literature/notes/note.md")
+        self.folder = (self.root / first).parent
+        return loop
 
     def work(self, **changes):
         """Write the honest files, but for `changes` (`scope_md=...`; None leaves one out), and the notes."""

@@ -1,12 +1,12 @@
 """A loop as a workflow: its tools, its reminder, its refusal to let the agent stop, and its guard."""
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from litloop.project.clock import now
-from litloop.workflows.budget import estimate_tokens
 from litloop.workflows.events import Action, Caller
 from litloop.workflows.loops import closing, prompting
 from litloop.workflows.loops.commands import STAGES
@@ -18,8 +18,9 @@ from litloop.workflows.loops.store import Loops
 from litloop.workflows.surveys.survey import ORDER
 from litloop.workflows.workflow import Workflow
 
-_REMINDER_TOKENS = 80
-"""By our estimate, which leaves room under the limit of 100 for a tokenizer that counts more."""
+_REMINDER_TOKENS = 100
+# Citekeys, URLs and numbers take far more tokens than the four characters of a word's.
+_TOKEN = re.compile(r"[A-Za-z]{1,5}|\S")
 _LINKS_SHOWN = 40
 _BOOKKEEPING = ("loop_status", "loop_note", "loop_close")
 _NOT_YET_IN_A_SCAN = ("read", "lookup", "trace", "fetch")
@@ -133,7 +134,7 @@ class Loop(Workflow):
         if reason := self.research_over():
             text = f"Stop searching: {reason}. {text}"
         shown = text
-        while estimate_tokens(shown) > _REMINDER_TOKENS:
+        while len(_TOKEN.findall(shown)) > _REMINDER_TOKENS:
             text = text[: len(text) * 9 // 10]
             shown = f"{text}… (loop_status has the rest)"
         return shown

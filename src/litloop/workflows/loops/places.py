@@ -20,7 +20,8 @@ LARGEST_FILE = 2_000_000
 """Bytes of an artifact that is read or checked."""
 
 _TEXT_SUFFIXES = (".md", ".markdown", ".qmd", ".rmd", ".txt", ".tex")
-_FILE_NAME = re.compile(r".*\.[A-Za-z][A-Za-z0-9]{0,7}|\S*[/\\]\S*")
+_FILE_NAME = re.compile(r"\S*\.[A-Za-z][A-Za-z0-9]{0,7}|.*\.(?:docx?|odt|pdf|rtf)")
+_LONGEST_PATH = 250
 
 
 def settle(project: Project, record: LoopRecord) -> str | None:
@@ -79,10 +80,17 @@ def _baseline(layout: Layout, paths: Iterable[Path]) -> dict[str, str]:
     return {layout.relative(path): fingerprint(path.read_bytes()) for path in sorted(paths) if path.is_file()}
 
 
+def _is_folder(layout: Layout, words: str) -> bool:
+    return len(words.encode()) <= _LONGEST_PATH and (layout.root / words).is_dir()
+
+
 def _write_target(layout: Layout, argument: str, section: str | None) -> Path:
     """A path is taken as it is; other words name a new text under `outputs/`."""
-    if _FILE_NAME.fullmatch(argument):
+    folder, slash, name = argument.replace("\\", "/").rpartition("/")
+    if argument.lower().endswith(_TEXT_SUFFIXES) or _FILE_NAME.fullmatch(argument):
         target = layout.inside(argument)
+    elif slash and name and (folder == layout.outputs.name or _is_folder(layout, folder)):
+        target = layout.inside(f"{argument}.md")
     elif argument or section:
         target = layout.inside(layout.outputs / f"{slugify(argument or f'section {section}')}.md")
     else:
