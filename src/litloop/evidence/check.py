@@ -1,6 +1,5 @@
 """The check: each sentence that cites, against the pooled texts of the works that it cites."""
 
-import re
 from collections.abc import Callable, Sequence
 from functools import cache
 
@@ -10,12 +9,12 @@ from litloop.evidence.findings import Findings, Problem, Sentence
 from litloop.evidence.judge import Case, Judge
 from litloop.evidence.marks import blank_marks
 from litloop.evidence.prose import Statement, read_statements
-from litloop.evidence.rules.attributions import check_attributions, keep_marks
+from litloop.evidence.rules.attributions import check_attributions
 from litloop.evidence.rules.figures import check_numbers
 from litloop.evidence.rules.quotations import check_quotations
+from litloop.evidence.rules.repairs import keep_marks
+from litloop.evidence.rules.retractions import check_retractions
 from litloop.evidence.rules.support import apply_verdict, gather_evidence, shown_to_the_judge
-
-_OWNS_UP_TO_RETRACTION = re.compile(r"retract|withdrawn|撤稿|撤回", re.IGNORECASE)
 
 
 async def check_text(
@@ -43,7 +42,7 @@ async def check_text(
         for statement in statements
         if _identity(statement) not in old
     ]
-    keep_marks(checked, earlier)
+    keep_marks([sentence for sentence, _ in checked], earlier)
     await _weigh(checked, corpus, judge, by_model)
     findings = Findings(sentences=[sentence for sentence, _ in checked], judge=judge.name if judge else None)
     if by_model and unchanged_from is None and not findings.cited:
@@ -76,12 +75,8 @@ def _check_statement(
         if not cited(key):
             advice = "Use a key that a search returned" if by_model else "Add the work, or correct the key"
             sentence.flag("unknown_citekey", f"No known work has the key {key}. {advice}.", fault=True)
-    for work in works:
-        if work.source.work.retracted and not _OWNS_UP_TO_RETRACTION.search(statement.claim):
-            sentence.flag(
-                "retracted", f"{work.key} has been retracted. Say so, or cite another work.", fault=True
-            )
     if works:
+        check_retractions(sentence, statement.claim, works)
         check_quotations(sentence, statement, works, by_model=by_model)
         if by_model or any(work.source.texts for work in works):
             check_numbers(sentence, statement, works, by_model=by_model)

@@ -11,8 +11,8 @@ from litloop.works.text import Passage
 
 # Likeness of two numbers' settings. Set on the even half of Citation-Integrity; see benchmarks/numbers.py.
 _SAME_SUBJECT = 0.25
-_SAME_QUANTITY = 0.35
-_CLEARLY_CLOSER = 0.2
+_SAME_QUANTITY = 0.43
+_CLEARLY_CLOSER = 0.25
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,8 @@ class Standing:
 
 class _Candidate(NamedTuple):
     likeness: float
+    exactness: int
+    """Decides between languages, where no word is shared."""
     source: Passage
     mention: Mention
 
@@ -33,8 +35,14 @@ class _Candidate(NamedTuple):
 def stand(claim: str, sentences: Sequence[Passage]) -> Iterator[Standing]:
     """How each number of `claim` stands against the sentences of the cited works."""
     for quantity in read_quantities(claim):
+        ours = Mention(claim, quantity)
         if not (quantity.incidental or quantity.computed):
-            yield _standing(Mention(claim, quantity), sentences)
+            yield _standing(ours, sentences)
+        elif quantity.is_small_count or not quantity.incidental:
+            # These need no source, yet may not stand in the very place of the source's number.
+            restated = [source for source in sentences if ours.only_restates(source.text)]
+            if (standing := _standing(ours, restated)).verdict == "mismatch":
+                yield standing
 
 
 def _standing(ours: Mention, sentences: Sequence[Passage]) -> Standing:
@@ -44,41 +52,61 @@ def _standing(ours: Mention, sentences: Sequence[Passage]) -> Standing:
             theirs = Mention(source.text, quantity)
             if agree(ours.quantity, quantity):
                 if not _is_chance(ours, theirs):
-                    agreeing.append(_Candidate(ours.likeness(theirs), source, theirs))
+                    agreeing.append(_candidate(ours, theirs, source))
             elif _could_be_the_true_value(ours, theirs):
-                rivals.append(_Candidate(ours.likeness(theirs), source, theirs))
-    match, rival = (max(found, key=lambda c: c.likeness, default=None) for found in (agreeing, rivals))
+                rivals.append(_candidate(ours, theirs, source))
+    match, rival = (max(found, key=lambda c: c[:2], default=None) for found in (agreeing, rivals))
     # In a long paper most numbers occur somewhere, and that must not hide a mismatch.
-    if rival and rival.likeness >= max(_SAME_QUANTITY, match.likeness + _CLEARLY_CLOSER if match else 0):
+    if rival and rival.likeness >= _SAME_QUANTITY and (not match or _outweighs(rival, match, ours)):
         return Standing(ours.quantity, "mismatch", rival.source, rival.mention.written)
     if match:
         return Standing(ours.quantity, "confirmed", match.source, match.mention.written)
     return Standing(ours.quantity, "unconfirmed")
 
 
+def _outweighs(rival: _Candidate, match: _Candidate, ours: Mention) -> bool:
+    # A table, or a sentence in another language, has no words with which to show that it is the right one.
+    is_precise = ours.quantity.value / ours.quantity.step >= 100
+    is_mute = ours.in_cjk != match.mention.in_cjk or (match.mention.in_a_table and is_precise)
+    return not is_mute and rival.likeness >= match.likeness + _CLEARLY_CLOSER
+
+
+def _candidate(ours: Mention, theirs: Mention, source: Passage) -> _Candidate:
+    mine, other = ours.quantity, theirs.quantity
+    exactness = (mine.value == other.value) + (mine.unit == other.unit) + (not theirs.in_a_table)
+    return _Candidate(ours.likeness(theirs), exactness, source, theirs)
+
+
 def _is_chance(ours: Mention, theirs: Mention) -> bool:
     """Whether the two agree only in a way that any long text offers."""
     mine, other = ours.quantity, theirs.quantity
-    if ours.in_cjk != theirs.in_cjk or ours.shares_neighbour(theirs):
+    figures, is_equal = mine.value / mine.step, mine.value == other.value
+    if (mine.unit and other.counts and not theirs.in_a_table) or (mine.counts and other.unit):
+        return not ours.shares_neighbour(theirs)
+    if theirs.in_a_table and (is_equal or not mine.counts) and figures >= (10 if is_equal else 100):
         return False
-    figures = mine.value / mine.step
-    if mine.value == other.value and (figures >= 100 or (mine.unit and other.unit)):
+    if ours.in_cjk != theirs.in_cjk:
+        return not is_equal and figures < 100 and (theirs.in_a_table or bool(mine.unit) != bool(other.unit))
+    if ours.shares_neighbour(theirs) or (is_equal and (figures >= 100 or (mine.unit and other.unit))):
         return False
-    if mine.value == other.value and figures >= 10 and ours.shares_nearby_word(theirs):
-        return False
-    if figures < 10 and not (mine.unit or other.unit) and mine.step == 1:
-        return ours.likeness(theirs) < 2 * _SAME_SUBJECT
-    return ours.likeness(theirs) < _SAME_SUBJECT and not (theirs.in_a_table and figures >= 10)
+    if figures >= 10 and (is_equal or (mine.unit and other.unit)):
+        return not ours.likeness(theirs)
+    is_small = figures < 10 and not (mine.unit or other.unit) and mine.step == 1
+    return ours.likeness(theirs) < _SAME_SUBJECT * (1 + is_small)
 
 
 def _could_be_the_true_value(ours: Mention, theirs: Mention) -> bool:
     """Whether it measures the same kind of thing, and is not what another number of the claim reports."""
     mine, other = ours.quantity, theirs.quantity
-    is_small_count = not other.unit and theirs.written.isalpha() and mine.value <= 12
-    if other.label or (other.incidental and not is_small_count) or within_bound(mine, other):
+    are_small = other.is_small_count and mine.value <= 12
+    if other.label or (other.incidental and not are_small) or within_bound(mine, other):
         return False
     if mine.unit or other.unit:
         same_kind = bool(mine.unit and other.unit and mine.unit.dimension == other.unit.dimension)
     else:
         same_kind = ours.shares_neighbour(theirs)
-    return same_kind and not any(agree(stated, other) for stated in read_quantities(ours.sentence))
+    if mine.incidental or mine.computed:
+        same_kind = same_kind and ours.stands_in_place_of(theirs)
+    return same_kind and not any(
+        agree(stated, other) for stated in read_quantities(ours.sentence) if not stated.label
+    )

@@ -32,7 +32,8 @@ _SCALE = (
     r"(?:[ -]?(?P<scale>hundred|thousand|[mb]illion|trillion|bn)\b|(?P<letter>[kKMB])(?![A-Za-z])"
     r"|\s?[多余]?(?P<wan>万亿|[十百千]?万|亿|千(?![克米])))?"
 )
-_NUMERAL = re.compile(rf"(?:{_DIGITS}|{_SPELLED}|{_HAN}){_SCALE}")
+_ARTICLE = r"(?i:\b(?P<article>(?:half )?a)(?= (?:hundred|thousand|[mb]illion|trillion)\b))"
+_NUMERAL = re.compile(rf"(?:{_DIGITS}|{_SPELLED}|{_HAN}|{_ARTICLE}){_SCALE}")
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,10 @@ class Numeral:
 def numerals(text: str) -> Iterator[Numeral]:
     for match in _NUMERAL.finditer(text):
         scale = _SCALES.get(match["scale"] or match["letter"] or match["wan"], 1)
-        if match["words"] or match["han"]:
+        if match["article"]:
+            figure = 1.0 if len(match["article"]) == 1 else 0.5
+            yield Numeral(*match.span(), figure, 0.1, scale, spelled=True)
+        elif match["words"] or match["han"]:
             figure = float(_english(match["words"]) if match["words"] else _chinese(match["han"]))
             yield Numeral(*match.span(), figure, 1, scale, spelled=True)
         else:

@@ -1,6 +1,9 @@
 """Whether one number is a fair way to report another: converted, rounded or given as a bound."""
 
 from litloop.evidence.numbers.quantities import Quantity
+from litloop.evidence.numbers.units import P_VALUE
+
+_SIGNIFICANCE_LEVELS = (0.05, 0.01, 0.001)
 
 
 def agree(ours: Quantity, theirs: Quantity) -> bool:
@@ -11,6 +14,9 @@ def agree(ours: Quantity, theirs: Quantity) -> bool:
     if ours.unit and theirs.unit:
         if ours.unit.dimension.partition("/")[0] != theirs.unit.dimension.partition("/")[0]:
             return False
+        is_level = ours.unit == P_VALUE and ours.value in _SIGNIFICANCE_LEVELS
+        if is_level and within_bound(ours, theirs) and theirs.hedge in (None, ours.hedge):
+            return True
         if ours.unit.dimension != theirs.unit.dimension:
             return _close(ours, theirs.value, loosely=False)
         value = (theirs.value * theirs.unit.factor + theirs.unit.offset - ours.unit.offset) / ours.unit.factor

@@ -13,6 +13,9 @@ class Unit:
     offset: float = 0
 
 
+PERCENT = Unit("percent")
+P_VALUE = Unit("p-value")
+
 _PREFIXES = {
     "p": 1e-12, "n": 1e-9, "μ": 1e-6, "µ": 1e-6, "u": 1e-6, "m": 1e-3, "c": 1e-2, "d": 1e-1,
     "": 1, "k": 1e3, "M": 1e6, "G": 1e9, "T": 1e12,
@@ -39,7 +42,7 @@ _METRIC = {
 }
 _DAY = 86_400
 _OTHERS = {
-    Unit("percent"): "%|％|percent|per cent|pct|percentage point|个百分点",
+    PERCENT: "%|％|percent|per cent|pct|percentage point|个百分点",
     Unit("percent", 0.1): "‰",
     Unit("ratio"): "fold|times|×|x|倍",
     Unit("time"): "sec|秒",
@@ -98,11 +101,15 @@ def _table() -> dict[str, Unit]:
 _UNITS = _table()
 _NAME = "|".join(map(re.escape, sorted(_UNITS, key=len, reverse=True)))
 _WHOLE = rf"({_NAME})(?:(?<![A-Za-z])|(?![^\W{CJK}]))"
-_UNIT = re.compile(rf"[\s-]?{_WHOLE}(?:\s?(?:/|per |每)\s?{_WHOLE})?")
+_BETWEEN = r"(?: (?:consecutive|successive|additional|further|more|full)(?= ))?[\s-]?"
+_UNIT = re.compile(rf"{_BETWEEN}{_WHOLE}(?:\s?(?:/|per |每|(?<= )a )\s?{_WHOLE})?")
+_TENTHS = re.compile("成(?![员功年本分果绩为长熟像都立不])")
 
 
 def unit_at(text: str, position: int) -> tuple[Unit | None, int]:
     """The unit that follows a number, and where it ends."""
+    if _TENTHS.match(text, position):
+        return Unit("percent", 10), position + 1
     if not (match := _UNIT.match(text, position)):
         return None, position
     unit = _UNITS[match[1]]

@@ -27,6 +27,10 @@ _READS_AS_PROSE = re.compile(rf"(?:[A-Za-z]+,? +){{4}}[A-Za-z]|[{CJK}]{{6}}|\[@|
 _CALLOUT = re.compile(r"\s*(?:\[!\w+\]|\*\*|__|[\w ]{2,20}[:：]|⚠)")
 _ATTRIBUTION = re.compile(r"(?:^|\s)(?:—+|--+|–)\s*[^—–]{0,60}$")
 _EMPTIED = re.compile(r"\s*[(（][\s;,；，]*[)）]|\s+(?=[.,;:。，；](?!\d|\s?\.))")
+_SAYS_SOMETHING = re.compile(r"""[\d"“‘「]|(?:\S+ ){3}|\w{20}|[Rr]etracted|撤稿""")
+_INTRODUCES_SPEECH = re.compile(
+    r"(?:\b(?:wr[io]tes?|sa(?:ys?|id)|state[sd]?|puts? it|words)|写道|指出|原文)[:：]$"
+)
 _SUBJECT = "this study"
 
 
@@ -149,6 +153,8 @@ class _Reader:
         if not cites and lead_in and lead_in.claim.endswith((":", "：")):
             cites = lead_in.cites
         has_marks = any(statement.quotations for statement in read)
+        if not (cites or has_marks) and lead_in and _INTRODUCES_SPEECH.search(lead_in.claim):
+            return [replace(statement, quotations=(statement.claim,)) for statement in read]
         return [
             replace(
                 statement,
@@ -215,9 +221,7 @@ def _without(citations: list[Citation], text: str, start: int, end: int) -> str:
     """The stretch with its citations taken out. What else their brackets held is still a claim."""
     pieces = []
     for citation in citations:
-        aside = (
-            f"({citation.aside})" if re.search(r"""[\d"“‘「]|(?:\S+ ){3}|\w{20}""", citation.aside) else ""
-        )
+        aside = f"({citation.aside})" if _SAYS_SOMETHING.search(citation.aside) else ""
         stands_alone = re.fullmatch(r"[\s\0.;,)）。|]*", text[citation.end : end])
         is_named = citation.narrative and not (
             stands_alone and re.search(r"""[(（—"”.|]\s*$|^\s*$""", text[start : citation.start])

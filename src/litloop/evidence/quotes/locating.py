@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from litloop.evidence.quotes import gaps, omissions
@@ -37,6 +37,8 @@ class _Part:
     words: Skeleton
     inserted: str
     """The bracketed words before this part; empty after an ellipsis."""
+    appended: str
+    """The bracketed words after the last part."""
     open_end: bool
     """Brackets change the ending of its last word, as in `increase[s]`."""
 
@@ -67,29 +69,23 @@ def find(quote: str, citekey: str, texts: Sequence[Text], *, negated: bool = Fal
 
 
 def _literal(quote: str) -> list[_Part]:
-    return [_Part(Skeleton(quote), "", False)] if letters(quote) else []
+    return [_Part(Skeleton(quote), "", "", False)] if letters(quote) else []
 
 
 def _edited(quote: str) -> list[_Part]:
-    """The parts between ellipses and brackets; none if it has neither, or if it adds a negation at an end."""
+    """The parts between ellipses and brackets; none if it has neither."""
     quote = _CHANGED_CASE.sub(r"\1", quote)
     parts: list[_Part] = []
     position, inserted = 0, ""
     for cut in [*_BREAK.finditer(quote), None]:
         words = quote[position : cut.start() if cut else None]
         if letters(words):
-            if not parts and _negates(inserted):
-                return []
             open_end = bool(cut and cut["inserted"] is not None and words[-1].isalpha())
-            parts.append(_Part(Skeleton(words), inserted, open_end))
+            parts.append(_Part(Skeleton(words), inserted, "", open_end))
             inserted = ""
         if cut:
             position, inserted = cut.end(), f"{inserted} {cut['inserted'] or ''}".strip()
-    return parts if position and not _negates(inserted) else []
-
-
-def _negates(inserted: str) -> bool:
-    return bool(omissions.NEGATION.search(inserted))
+    return [*parts[:-1], replace(parts[-1], appended=inserted)] if position and parts else []
 
 
 class _Search:
@@ -101,12 +97,12 @@ class _Search:
 
     def matches(self) -> Iterator[tuple[int, int, bool]]:
         """The start and end of each match, and whether it is spliced."""
-        source = self._source
+        source, inserted = self._source, self._parts[0].inserted
         if not all(part.words.letters in source.letters for part in self._parts):
             return
         for at in islice(source.occurrences(self._parts[0].words.letters), _MOST_TRIES):
             span = self._span(self._parts[0], at)
-            if not span or (omissions.follows_negation(source.text, span[0]) and not self._negated):
+            if not span or not omissions.starts_fairly(source.text, span[0], inserted, self._negated):
                 continue
             if rest := self._rest(1, at + len(self._parts[0].words.letters), span[1]):
                 yield span[0], *rest
@@ -114,11 +110,8 @@ class _Search:
     def _rest(self, index: int, letter: int, end: int) -> tuple[int, bool] | None:
         """Match the parts from `index` on, after the given letter and offset."""
         if index == len(self._parts):
-            return (
-                None
-                if omissions.precedes_negation(self._source.text, end) and not self._negated
-                else (end, False)
-            )
+            is_fair = omissions.ends_fairly(self._source.text, end, self._parts[-1].appended, self._negated)
+            return (end, False) if is_fair else None
         if (index, letter) in self._dead_ends:
             return None
         part = self._parts[index]

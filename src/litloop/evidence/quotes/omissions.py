@@ -2,6 +2,8 @@
 
 import re
 
+from litloop.evidence.numbers.numerals import numerals
+
 NEGATION = re.compile(
     r"\b(?:no|not(?! only)|never|none|neither|nor|non|cannot|without|nothing|nobody"
     r"|hardly|scarcely|rarely|seldom|unable|unlikely|fail(?:s|ed)? to|lack(?:s|ed|ing)?)\b"
@@ -19,14 +21,26 @@ _NEGATED_START = re.compile(
 )
 _NEGATED_END = re.compile(r"\s+not\b(?! only)")
 _SENTENCE_END = re.compile(r"(?<!\bal)(?<!\bFig)(?<!\bvs)[.!?][\"”)]?\s+(?=[A-Z])|[。！？]")
+_BESIDE = 4
+"""Brackets at either end are taken to replace this many characters more than they hold."""
 
 
-def follows_negation(text: str, start: int) -> bool:
-    return bool(_NEGATED_START.search(text[max(start - 12, 0) : start]))
+def starts_fairly(text: str, start: int, inserted: str, negated: bool) -> bool:
+    """Whether a quotation may begin here, after the bracketed words `inserted`."""
+    cuts_a_negation = bool(_NEGATED_START.search(text[max(start - 12, 0) : start]))
+    before = _SENTENCE_END.split(text[max(start - len(inserted) - _BESIDE, 0) : start + 1])[-1][:-1]
+    return _is_fair_edge(before, inserted, cuts_a_negation, negated)
 
 
-def precedes_negation(text: str, end: int) -> bool:
-    return bool(_NEGATED_END.match(text, end))
+def ends_fairly(text: str, end: int, appended: str, negated: bool) -> bool:
+    after = _SENTENCE_END.split(text[end : end + len(appended) + _BESIDE])[0]
+    return _is_fair_edge(after, appended, bool(_NEGATED_END.match(text, end)), negated)
+
+
+def _is_fair_edge(beside: str, inserted: str, cuts_a_negation: bool, negated: bool) -> bool:
+    if NEGATION.search(inserted):
+        return cuts_a_negation
+    return (negated or not cuts_a_negation) and not _rewrites(beside, inserted)
 
 
 def is_fair(omitted: str, inserted: str) -> bool:
@@ -38,9 +52,17 @@ def is_fair(omitted: str, inserted: str) -> bool:
         # Neither half of a number, nor its sign.
         return not re.match(r"[.,]\d", omitted) and not re.search(r"(?:\d[.,]|\s[-−]|[<>≤≥]\s*)$", omitted)
     replaces_brackets = re.search(r"\[[^\]]*[^\W\d][^\]]*\]", omitted)
-    replaces_digits = re.search(r"\d", inserted) and re.search(r"\d", omitted)
-    was, now = ({word.lower() for word in _DIRECTION.findall(words)} for words in (omitted, inserted))
-    return not (replaces_brackets or replaces_digits or (was and not now <= was))
+    return not (replaces_brackets or _rewrites(omitted, inserted))
+
+
+def _rewrites(omitted: str, inserted: str) -> bool:
+    """Whether bracketed words put another number or direction in the place of the source's."""
+    was, now = (_facts(words) for words in (omitted, inserted))
+    return any(before and not after <= before for before, after in zip(was, now, strict=True))
+
+
+def _facts(words: str) -> tuple[set[float], set[str]]:
+    return {numeral.figure for numeral in numerals(words)}, set(_DIRECTION.findall(words.lower()))
 
 
 def is_splice(omitted: str) -> bool:

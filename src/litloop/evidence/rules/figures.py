@@ -1,34 +1,59 @@
 """Do the numbers agree with the cited works?"""
 
+import re
 from collections.abc import Sequence
 
 from litloop.evidence.cited import Cited
 from litloop.evidence.findings import Sentence
-from litloop.evidence.numbers import stand
+from litloop.evidence.numbers import Standing, read_quantities, stand
 from litloop.evidence.prose import Statement
 from litloop.evidence.rules.quotations import quotations_of
+
+_SECTION_NUMBER = re.compile(r"^\d{1,2}(?:\.\d{1,2})* (?![a-z%])")
+_OF_WORKS = re.compile(r" (?:\w+ )?(?:studies|papers|works|sources|articles|trials|reviews)\b|\s?[篇项]")
+
+
+def figures_of(text: str) -> list[str]:
+    """As written, those that need a source."""
+    return [text[q.start : q.end] for q in read_quantities(text) if not (q.incidental or q.computed)]
 
 
 def check_numbers(
     sentence: Sentence, statement: Statement, works: Sequence[Cited], *, by_model: bool
 ) -> None:
-    # A model cannot hide a number in code or maths; a person's formulae are not claims about the source.
-    claim = statement.claim if by_model else statement.prose
-    for words in quotations_of(statement) if sentence.quote == "found" else ():
-        claim = claim.replace(words, "")
+    claim = _own_words(sentence, statement, by_model)
     by_key = {work.key: work for work in works}
     for standing in stand(claim, [source for work in works for source in work.sentences]):
-        ours, source = claim[standing.quantity.start : standing.quantity.end], standing.source
+        quantity, source = standing.quantity, standing.source
+        if quantity.value == len(works) > 1 and _OF_WORKS.match(claim, quantity.end):
+            continue  # It counts the works that the sentence cites.
         if source:
             sentence.evidence.append(by_key[source.citekey].evidence(source, "passage"))
-        if standing.verdict == "mismatch" and source:
-            said = f"{source.citekey} gives {standing.theirs}, not {ours}: “{' '.join(source.text.split())}”"
-            sentence.flag("number_mismatch", said + _advice(by_model), fault=True)
-        elif standing.verdict == "unconfirmed":
-            seen = "the excerpts of " if any(work.source.excerpts_only for work in works) else ""
-            said = f"{ours} was found nowhere in {seen}{' or '.join(by_key)}."
-            sentence.flag("number_unconfirmed", said + _advice(by_model), fault=by_model)
+        if standing.verdict != "confirmed":
+            message = f"{claim[quantity.start : quantity.end]} {_complaint(standing, works)}"
+            if by_model:
+                message += " Use the source's number, or put (computed) after one that you worked out."
+            fault = by_model or standing.verdict == "mismatch"
+            sentence.flag(f"number_{standing.verdict}", message, fault=fault)
 
 
-def _advice(by_model: bool) -> str:
-    return " Use the source's number, or put (computed) after one that you worked out." if by_model else ""
+def _own_words(sentence: Sentence, statement: Statement, by_model: bool) -> str:
+    """The claim, less what was found word for word. What the writer put into a quotation stays."""
+    # A model cannot hide a number in code or maths; a person's formulae are not claims about the source.
+    claim = statement.claim if by_model else statement.prose
+    quoted = " ".join(item.text for item in sentence.evidence if item.role == "quote")
+    for words in quotations_of(statement) if sentence.quote == "found" else ():
+        inserted = [inside for inside in re.findall(r"\[([^\]]*)\]", words) if inside not in quoted]
+        claim = claim.replace(words, " ".join(f"[{inside}]" for inside in inserted))
+    return _SECTION_NUMBER.sub("", claim) if statement.kind == "heading" else claim
+
+
+def _complaint(standing: Standing, works: Sequence[Cited]) -> str:
+    if source := standing.source:
+        words = " ".join(source.text.split())
+        return f"is not what {source.citekey} gives, which is {standing.theirs}: “{words}”"
+    if all(text.extent == "abstract" for work in works for text in work.source.texts):
+        seen = "the abstract of " if any(work.source.texts for work in works) else "the record of "
+    else:
+        seen = "the excerpts of " if any(work.source.excerpts_only for work in works) else ""
+    return f"was not found for this in {seen}{' or '.join(work.key for work in works)}."

@@ -1,5 +1,6 @@
 """Does each quotation stand in a cited work, on the page that is given?"""
 
+import re
 from collections.abc import Sequence
 
 from litloop.evidence.cited import Cited
@@ -29,7 +30,8 @@ def check_quotations(
     for words in quotations_of(statement):
         if any(letters(words) in letters(work.source.work.title) for work in works):
             continue
-        negated = bool(NEGATION.search(statement.claim.replace(words, "")))
+        lead_in = re.split("[,;，；]", statement.claim.partition(words)[0])[-1]
+        negated = bool(NEGATION.search(lead_in))
         places = [(w, place) for w in works for place in find(words, w.key, w.source.texts, negated=negated)]
         if not places:
             _flag_missing(sentence, words, works, by_model)
@@ -67,13 +69,13 @@ def _flag_missing(sentence: Sentence, words: str, works: Sequence[Cited], by_mod
         default=None,
     )
     is_edit = near and likeness(words, near[1].text) >= _AN_EDIT_OF
-    if (
-        unseen := [w.key for w in works if w.source.excerpts_only or not w.source.texts]
-        if not is_edit
-        else []
-    ):
-        message = f"There is no text of {', '.join(unseen)} to look for this quotation in. Add or fetch it."
-        sentence.flag("quote_unchecked", message, fault=False)
+    unseen = [work for work in works if work.source.excerpts_only or not work.source.texts]
+    if unseen and not is_edit and not any(work.source.replaced for work in works):
+        keys = ", ".join(work.key for work in unseen)
+        message = f"There is no text of {keys} to look for this quotation in. Add or fetch it."
+        # A model cannot have copied from a text that nobody holds.
+        invented = by_model and not any(work.source.excerpts_only for work in works)
+        sentence.flag("quote_unchecked", message, fault=invented)
         return
     sentence.quote = "missing"
     message = f"“{words[:200]}” is not in {' or '.join(work.key for work in works)}."
