@@ -7,7 +7,7 @@ from cyclopts import Parameter
 from litloop.agent.research import Answer
 from litloop.cli.common import Common
 from litloop.errors import UnavailableError
-from litloop.report.markdown import APPENDIX
+from litloop.report.edition import APPENDIX
 from litloop.workflows.budget import Limits
 
 LimitFlags = Annotated[Limits | None, Parameter(name="*", group="Budget")]

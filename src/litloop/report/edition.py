@@ -9,19 +9,26 @@ from string import ascii_lowercase
 from litloop.evidence.findings import Findings, Sentence
 from litloop.report.flow import Flow
 from litloop.report.links import Link
-from litloop.report.markdown import APPENDIX
 from litloop.report.record import RunRecord, RunSummary
 from litloop.report.wording import LANGUAGES, Wording
 from litloop.works.record import Work
 from litloop.works.script import mostly_cjk
 
+APPENDIX = "<!-- litloop appendix -->"
 MARKER = re.compile(r"\A\s*<!-- litloop report[^>]*?(?:, run (?P<run>[\w-]+))? ?-->")
 _TITLE = re.compile(r"\A\s*# +(.+)")
 _VERDICT = re.compile(r"\A\s*> \*\*.*(?:\n>.*)*")
 _SECTION = re.compile(r"^(?=## )", re.MULTILINE)
 _REDRAWN = ("Evidence", "Searches", "References")
+_REMARKS = ("No search was run.", "The library's hits count every work that has any word of the query.")
 _KEPT = ("The advisor", "Unavailable", "Cost")
 _ENTRY = re.compile(r"^(?: *- (?!.*(?<![\w\\/])@)|\| ).*\n?", re.MULTILINE)
+_VERIFIED = (
+    "Verified means that its quotes were found, its theory was noted and a search against it ran, "
+    "not that it is true."
+)
+_JUDGED = "Quotes and numbers were checked by code, and support by {judge}."
+_UNJUDGED = "Quotes and numbers were checked by code. No judge was set, so support is unknown."
 
 
 @dataclass(frozen=True)
@@ -62,7 +69,8 @@ def _without_redrawn(section: str) -> str:
         return section
     content = _ENTRY.sub("", section.partition("\n")[2])
     for say in LANGUAGES:
-        content = content.replace(say("No search was run."), "")
+        for remark in _REMARKS:
+            content = content.replace(say(remark), "")
     return content.strip()
 
 
@@ -143,10 +151,11 @@ class Edition:
 
     @property
     def status(self) -> str:
-        if self.edited:
-            return self.say("Edited since the check")
-        partial = self.run and (self.run.shortfalls or self.findings.faults)
-        return self.say("Partial report" if partial else "Complete") if self.run else ""
+        if not self.run:
+            return ""
+        partial = self.run.shortfalls or self.findings.faults
+        status = "Edited since the check" if self.edited else "Partial report" if partial else "Complete"
+        return self.say(status) + self.say(". ").rstrip()
 
     @property
     def tally(self) -> str:
@@ -161,7 +170,9 @@ class Edition:
     @property
     def caveats(self) -> list[str]:
         """Why the report is partial, and what has changed since it was checked."""
-        lines = [*(self.run.shortfalls if self.run else ()), *(p.message for p in self.findings.problems)]
+        # The run's shortfalls have named the problems that the text had then.
+        own = self.findings.problems if self.edited or not (self.run and self.run.shortfalls) else []
+        lines = [*(self.run.shortfalls if self.run else ()), *(p.message for p in own)]
         if self.edited:
             lines.append(
                 self.say(
@@ -174,13 +185,23 @@ class Edition:
         return list(dict.fromkeys(lines))
 
     @property
-    def method(self) -> str:
+    def method(self) -> list[str]:
+        """What was checked, and by whom."""
         say, judge = self.say, self.findings.judge
         if self.run and self.run.form == "brief":
-            return say("This is an evidence brief, not a synthesis: the best passages, verbatim, by paper.")
-        if judge:
-            return say("Quotes and numbers were checked by code, and support by {judge}.", judge=judge)
-        return say("Quotes and numbers were checked by code. No judge was set, so support is unknown.")
+            return [say("This is an evidence brief, not a synthesis: the best passages, verbatim, by paper.")]
+        lines = []
+        if self.run and (claims := self.run.claims) and not self.edited:
+            verified = sum(claim.verified for claim in claims)
+            lines.append(
+                say("{verified} of {claims} claims verified.", verified=verified, claims=len(claims))
+            )
+            lines.append(say(_VERIFIED))
+        if self.findings.cited:
+            lines.append(say(_JUDGED, judge=judge) if judge else say(_UNJUDGED))
+        if self.by_model and not self.edited:
+            lines.append(say("Sentences without a citation are the model's own reasoning."))
+        return lines
 
     @property
     def by_model(self) -> bool:

@@ -1,30 +1,33 @@
 """`report.md`: the verdict of the check, the checked body, and an appendix from the ledger."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from litloop.evidence.findings import Findings, Sentence
+from litloop.evidence.findings import Findings
 from litloop.project.ledger.searches import Search
+from litloop.report.edition import APPENDIX, Edition, Parts
 from litloop.report.inline import escape, place, quotation, reference
 from litloop.report.inquiry import inquiry_section
 from litloop.report.record import RunSummary
+from litloop.report.source import plain_words
+from litloop.report.tables import Entry, entries, listed_verdicts, search_log
 from litloop.report.wording import Wording
 from litloop.works.record import Work
-
-APPENDIX = "<!-- litloop appendix -->"
 
 
 def render(run: RunSummary, body: str, findings: Findings, works: Sequence[Work]) -> str:
     """`body` already carries its marks. `works` is the reference list."""
     say = Wording.for_question(run.question)
+    by_key = {key: work for work in works for key in (work.citekey, *work.aliases)}
+    edition = Edition(say, Parts("", body), findings, by_key, run=run)
     sections = [
         f"<!-- litloop report, format 1, run {run.id} -->",
         f"# {escape(run.question)}",
-        _verdict(say, run, findings),
+        _verdict(edition),
         body,
         APPENDIX,
         inquiry_section(say, run.inquiry) if run.inquiry else "",
-        _evidence(say, findings),
+        _evidence(edition),
         _searches(say, run.searches),
         _unavailable(say, run, findings),
         _cost(say, run),
@@ -33,80 +36,36 @@ def render(run: RunSummary, body: str, findings: Findings, works: Sequence[Work]
     return "\n\n".join(filter(None, sections)) + "\n"
 
 
-def _verdict(say: Wording, run: RunSummary, findings: Findings) -> str:
-    lines = [
-        f"**{say('Partial report' if run.shortfalls else 'Complete')}.** "
-        + " ".join(map(escape, run.shortfalls)),
-        say(
-            "{cited} cited sentences, {faults} faults, {warnings} warnings.",
-            cited=len(findings.cited),
-            faults=len(findings.faults),
-            warnings=len(findings.warnings),
-        ),
-    ]
-    if run.form == "brief":
-        lines.insert(
-            1, say("This is an evidence brief, not a synthesis: the best passages, verbatim, by paper.")
-        )
-    else:
-        verified = sum(claim.verified for claim in run.claims)
-        lines += [
-            say("{verified} of {claims} claims verified.", verified=verified, claims=len(run.claims)),
-            say("Quotes and numbers were checked by code, and support by {judge}.", judge=escape(run.judge))
-            if run.judge
-            else say("Quotes and numbers were checked by code. No judge was set, so support is unknown."),
-            say("Sentences without a citation are the model's own reasoning."),
-        ]
-    return "\n".join(f"> {line.strip()}" for line in lines)
+def _verdict(edition: Edition) -> str:
+    lines = [" ".join([f"**{edition.status}**", *map(escape, edition.caveats)]), edition.tally]
+    return "\n".join(f"> {line}" for line in (*lines, *map(escape, edition.method)))
 
 
-def _evidence(say: Wording, findings: Findings) -> str:
+def _evidence(edition: Edition) -> str:
     """Leads each cited sentence to a quote and a page. One that is itself a clean quote needs no entry."""
-    listed = [s for s in findings.sentences if s.problems or (s.citekeys and s.quote != "found")]
-    entries = [_sentence(say, sentence) for sentence in listed]
-    return f"## {say('Evidence')}\n\n" + "\n".join(entries) if entries else ""
+    listed = (s for s in edition.findings.sentences if s.problems or (s.citekeys and s.quote != "found"))
+    lines = [line for entry in entries(edition, listed) for line in _entry(edition, entry)]
+    return f"## {edition.say('Evidence')}\n\n" + "\n".join(lines) if lines else ""
 
 
-def _sentence(say: Wording, sentence: Sentence) -> str:
-    verdict = f" *({say(sentence.support)})*" if sentence.citekeys else ""
-    best = {evidence.citekey: evidence for evidence in reversed(sentence.evidence)}
-    lines = [f"- {escape(_opening_words(sentence.text))}{verdict}"]
-    lines += [f"  - **{problem.code}**: {escape(problem.message)}" for problem in sentence.problems]
-    lines += [
-        f"  - {escape(item.citekey)}, {place(say, item.page, item.extent)}: {quotation(item.text)}"
-        for item in reversed(best.values())
-    ]
-    return "\n".join(lines)
-
-
-def _opening_words(text: str, limit: int = 100) -> str:
-    return text if len(text) <= limit else text[:limit].rsplit(" ", 1)[0] + " …"
+def _entry(edition: Edition, entry: Entry) -> Iterator[str]:
+    say, sentence = edition.say, entry.sentence
+    verdict = listed_verdicts(edition, sentence)
+    said = escape(plain_words(sentence.text, edition.works))
+    yield f"- **{entry.number}.** {said}" + f" *({verdict})*" * bool(verdict)
+    yield from (f"  - **{problem.code}**: {escape(problem.message)}" for problem in sentence.problems)
+    for support in entry.supports:
+        if item := support.evidence:
+            again = say("the same passage as under {number}", number=support.first_under)
+            passage = again if support.first_under else quotation(item.text)
+            yield f"  - {escape(item.citekey)}, {place(say, item.page, item.extent)}: {passage}"
 
 
 def _searches(say: Wording, searches: Sequence[Search]) -> str:
-    header = [say(name) for name in ("Date", "Source", "Query", "Hits", "Fetched")]
-    rows = [
-        [
-            f"{search.at:%Y-%m-%d}",
-            name,
-            escape(outcome.sent or search.query) + _purpose(say, search),
-            str("" if outcome.total is None else outcome.total)
-            if outcome.answered
-            else escape(outcome.status),
-            str(outcome.fetched),
-        ]
-        for search in searches
-        for name, outcome in search.sources.items()
-    ]
-    table = "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
-    return f"## {say('Searches')}\n\n{table if rows else say('No search was run.')}"
-
-
-def _purpose(say: Wording, search: Search) -> str:
-    notes = [escape(search.kind)] * (search.kind != "search")
-    notes += [f"{search.from_year or ''}–{search.to_year or ''}"] * bool(search.from_year or search.to_year)
-    notes += [say("against {claim}", claim=search.against)] * bool(search.against)
-    return f" *({', '.join(notes)})*" if notes else ""
+    log = search_log(say, searches)
+    rows = [log.header, ["---"] * len(log.header), *(map(escape, row) for row in log.rows)]
+    table = "\n".join(f"| {' | '.join(row)} |" for row in rows) if log.rows else say("No search was run.")
+    return "\n\n".join(filter(None, [f"## {say('Searches')}", table, log.note]))
 
 
 def _unavailable(say: Wording, run: RunSummary, findings: Findings) -> str:

@@ -13,6 +13,8 @@ MATHS = (
 )
 CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
 
+_BOLD_OR_QUOTED = re.compile(r"(?<!\\)\*\*|(?<=\n)>")
+_PARSER = MarkdownIt("commonmark", {"html": False})
 _CELL_WALL = re.compile(r"\s*(?<!\\)\|\s*")
 _NOT_PROSE = re.compile(
     rf"^ {{0,3}}(```+|~~~+)(?s:.*?)(?:^ {{0,3}}\1|\Z)|(`+)[^`]+?\2|\\[\\$\[\]]|{MATHS}"
@@ -43,8 +45,8 @@ def page_list(pages: Sequence[range]) -> str:
 
 
 def one_line(sentence: str) -> str:
-    """A sentence or table row, out of its block."""
-    return _CELL_WALL.sub(" · ", " ".join(sentence.replace("\n>", " ").split())).strip(" ·")
+    """A sentence or table row, out of its block and of any bold type, which may reach beyond it."""
+    return _CELL_WALL.sub(" · ", " ".join(_BOLD_OR_QUOTED.sub("", sentence).split())).strip(" ·")
 
 
 def plain_words(sentence: str, works: Mapping[str, Work]) -> str:
@@ -54,5 +56,5 @@ def plain_words(sentence: str, works: Mapping[str, Work]) -> str:
         before, key = text[: citation.start], citation.cites[0].key
         name = (works[key].byline if key in works else "") or key
         text = (before + name if citation.narrative else before.rstrip()) + text[citation.end :]
-    (line,) = MarkdownIt("commonmark", {"html": False}).parseInline(text)
+    (line,) = _PARSER.parseInline(text)
     return "".join(token.content for token in line.children or ()).strip(" ·")

@@ -2,16 +2,18 @@
 
 import csv
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from litloop.errors import InputError
 from litloop.evidence.findings import Evidence, Sentence
+from litloop.evidence.marks import label
 from litloop.project.ledger.searches import Search
 from litloop.report.edition import Edition
 from litloop.report.formats import Sheet
 from litloop.report.inline import place
+from litloop.report.passages import best_evidence
 from litloop.report.wording import Wording
 from litloop.works.record import Work
 
@@ -23,6 +25,7 @@ _KINDS = {"search": "", "cited_by": "works that cite it", "references": "its ref
 class Table:
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
+    note: str = ""
 
     def to_csv(self) -> str:
         """With a byte-order mark, without which Excel garbles everything but ASCII."""
@@ -36,40 +39,59 @@ def _cell(text: str) -> str:
     return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
 
 
-def best_evidence(sentence: Sentence, work: Work | None) -> list[Evidence]:
-    """All that the sentence quotes of the work, or else the passage that comes closest."""
-    keys = (work.citekey, *work.aliases) if work else ()
-    own = [item for item in sentence.evidence if item.citekey in keys]
-    return [item for item in own if item.role == "quote"] or own[:1]
+def problems(say: Wording, sentence: Sentence) -> list[str]:
+    return [say(name) for name in label(sentence).split("; ") if name]
 
 
-def verdict(say: Wording, sentence: Sentence) -> str:
+def verdicts(edition: Edition, sentence: Sentence) -> list[str]:
     """Finding a quotation and bearing a sentence out are two results, and are never merged."""
-    quote = {"found": [say("quote found")], "missing": [say("quote not found")], None: []}[sentence.quote]
-    support = say("support unknown") if sentence.support == "unknown" else say(sentence.support)
-    return ", ".join([*quote, support]) if sentence.citekeys else say("no citation")
+    say = edition.say
+    words = problems(say, sentence) + [say("quote found")] * (sentence.quote == "found")
+    if sentence.citekeys:
+        words.append(say("support unknown" if sentence.support == "unknown" else sentence.support))
+    words += [say("edited")] * (sentence.start in edition.edited)
+    return list(dict.fromkeys(words))
+
+
+def listed_verdicts(edition: Edition, sentence: Sentence) -> str:
+    """In a list. Without a judge, the head of the report says once that support is unknown."""
+    unsaid = None if edition.findings.judge else edition.say("support unknown")
+    return ", ".join(word for word in verdicts(edition, sentence) if word != unsaid)
 
 
 @dataclass(frozen=True)
 class Support:
-    """One row of the evidence table."""
+    """A passage that a sentence was held against, or a cited key that has none."""
+
+    key: str
+    work: Work | None = None
+    evidence: Evidence | None = None
+    first_under: int | None = None
+    """The number of an earlier entry that shows this passage."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A sentence of the evidence table."""
 
     number: int
     sentence: Sentence
-    key: str = ""
-    work: Work | None = None
-    evidence: Evidence | None = None
+    supports: Sequence[Support]
 
 
-def supports(edition: Edition) -> Iterator[Support]:
-    listed = [sentence for sentence in edition.findings.sentences if sentence.citekeys or sentence.problems]
-    for number, sentence in enumerate(listed, 1):
-        for key in sentence.citekeys or [""]:
+def entries(edition: Edition, sentences: Iterable[Sentence] | None = None) -> Iterator[Entry]:
+    """By default, every sentence that cites or has a problem."""
+    listed = (s for s in edition.findings.sentences if s.citekeys or s.problems)
+    shown: dict[tuple[str, str], int] = {}
+    for number, sentence in enumerate(listed if sentences is None else sentences, 1):
+        supports = []
+        for key in sentence.citekeys:
             work = edition.works.get(key)
             items = best_evidence(sentence, work)
-            yield from [Support(number, sentence, key, work, item) for item in items] or [
-                Support(number, sentence, key, work)
-            ]
+            supports += [Support(key, work, item, shown.get((key, item.text))) for item in items]
+            supports += [] if items else [Support(key, work)]
+            shown = {(key, item.text): number for item in items} | shown
+        yield Entry(number, sentence, supports)
 
 
 def where(say: Wording, evidence: Evidence | None) -> str:
@@ -94,18 +116,19 @@ def evidence_sheet(edition: Edition) -> Table:
     )
     rows = [
         [
-            str(row.number),
-            " ".join(row.sentence.text.split()),
+            str(entry.number),
+            " ".join(entry.sentence.text.split()),
             row.key,
             *((row.work.title, str(row.work.year or ""), row.work.doi or "") if row.work else [""] * 3),
-            row.sentence.quote or "",
-            row.sentence.support,
-            "; ".join(problem.code for problem in row.sentence.faults),
-            "; ".join(problem.code for problem in row.sentence.warnings),
+            entry.sentence.quote or "",
+            entry.sentence.support,
+            "; ".join(problem.code for problem in entry.sentence.faults),
+            "; ".join(problem.code for problem in entry.sentence.warnings),
             *((item.text, str(item.page or ""), item.extent) if (item := row.evidence) else [""] * 3),
-            "yes" if row.sentence.start in edition.edited else "no",
+            "yes" if entry.sentence.start in edition.edited else "no",
         ]
-        for row in supports(edition)
+        for entry in entries(edition)
+        for row in entry.supports or [Support("")]
     ]
     return Table(header.split(), rows)
 
@@ -134,20 +157,22 @@ def search_sheet(searches: Sequence[Search]) -> Table:
 
 
 def search_log(say: Wording, searches: Sequence[Search]) -> Table:
-    """For readers: searches and traces, without look-ups and downloads. A failure never reads as no hits."""
+    """For readers. A failure never reads as no hits."""
     rows = [
         [
             f"{search.at:%Y-%m-%d}",
             name,
             (outcome.sent or search.query) + _purpose(say, search),
-            _hits(outcome.total) if outcome.answered else outcome.status.replace("_", " "),
+            _hits(outcome.total) if outcome.answered else outcome.status,
             f"{outcome.fetched:,}",
         ]
         for search in searches
-        if search.kind in (*_KINDS, "web")
         for name, outcome in search.sources.items()
     ]
-    return Table([say("Date"), say("Source"), say("Query"), say("Hits"), say("Fetched")], rows)
+    in_library = (search.sources["library"] for search in searches if "library" in search.sources)
+    is_loose = any((outcome.total or 0) > outcome.fetched for outcome in in_library)
+    note = say("The library's hits count every work that has any word of the query.") if is_loose else ""
+    return Table([say(name) for name in ("Date", "Source", "Query", "Hits", "Fetched")], rows, note)
 
 
 def _hits(total: int | None) -> str:
@@ -155,7 +180,7 @@ def _hits(total: int | None) -> str:
 
 
 def _purpose(say: Wording, search: Search) -> str:
-    notes = [say(kind)] if (kind := _KINDS.get(search.kind)) else []
+    notes = [say(kind)] if (kind := _KINDS.get(search.kind, search.kind)) else []
     notes += [f"{search.from_year or ''}–{search.to_year or ''}"] * bool(search.from_year or search.to_year)
     notes += [say("against {claim}", claim=search.against)] * bool(search.against)
     return f" ({', '.join(notes)})" if notes else ""

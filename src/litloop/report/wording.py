@@ -1,147 +1,19 @@
-"""The words that code puts into a report, in the language of the question."""
-# ruff: noqa: E501
+"""The words that code puts into a report, in the language of the question. `chinese.json` translates them."""
 
+import json
+import re
 from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
 
 from litloop.works.script import count_cjk, mostly_cjk
 
-_CHINESE = {
-    "Complete": "完整报告",
-    "Partial report": "部分报告",
-    "{cited} cited sentences, {faults} faults, {warnings} warnings.": "{cited} 句带引用，{faults} 处错误，{warnings} 处警告。",
-    "{verified} of {claims} claims verified.": "{claims} 条论断中 {verified} 条已查证。",
-    "Quotes and numbers were checked by code, and support by {judge}.": "引文与数字由代码核对，是否支持由 {judge} 判定。",
-    "Quotes and numbers were checked by code. No judge was set, so support is unknown.": "引文与数字由代码核对。未设置判定模型，是否支持未知。",
-    "Sentences without a citation are the model's own reasoning.": "不带引用的句子是模型自己的推理。",
-    "This is an evidence brief, not a synthesis: the best passages, verbatim, by paper.": "这是证据摘录，不是综述：按论文列出最相关的原文段落。",
-    "Nothing relevant was found.": "未找到相关内容。",
-    "No source could be searched, so nothing is known about what exists.": "所有来源均无法检索，因此无法判断是否存在相关文献。",
-    "No search was run.": "没有执行任何检索。",
-    "No claim was verified.": "没有任何论断通过查证。",
-    "Faults remain; each is marked where it stands.": "仍有错误，均已在原处标出。",
-    "The report cites nothing.": "报告没有引用任何文献。",
-    "The run ended early: {reason}.": "运行提前结束：{reason}。",
-    "Claims": "论断",
-    "confidence {level}": "置信度{level}",
-    "high": "高",
-    "medium": "中",
-    "low": "低",
-    "verified": "已查证",
-    "unverified: it lacks {missing}": "未查证：缺少{missing}",
-    "a located quote": "已定位的引文",
-    "a theory note": "理论分析",
-    "a new search against it": "反向检索",
-    "For": "支持",
-    "Against": "反对",
-    "Theory (the model's reasoning)": "理论分析（模型推理）",
-    "Evidence": "证据",
-    "p. {page}": "第 {page} 页",
-    "abstract only": "仅摘要",
-    "full text": "全文",
-    "supported": "支持",
-    "contradicted": "矛盾",
-    "unsupported": "未获支持",
-    "unknown": "未判定",
-    "Searches": "检索记录",
-    "Date": "日期",
-    "Source": "来源",
-    "Query": "检索式",
-    "Hits": "命中",
-    "Fetched": "获取",
-    "against {claim}": "反向检索 {claim}",
-    "Unavailable": "未能获得的内容",
-    "{source} gave no answer to {count} of {total} requests ({status}).": "{source}：{total} 次请求中 {count} 次没有结果（{status}）。",
-    "Only the abstract was seen of: {works}.": "以下文献只看到摘要：{works}。",
-    "Could not be read: {files}.": "无法读取：{files}。",
-    "Cost": "用量",
-    "{model}: {requests} requests, {tokens} tokens, {cost}.": "{model}：{requests} 次请求，{tokens} 个 token，{cost}。",
-    "price unknown": "价格未知",
-    "litloop made no model call.": "litloop 没有调用模型。",
-    "References": "参考文献",
-    "Retracted": "已撤稿",
-    "The advisor": "科学顾问",
-    "Loops run: {count}.": "共进行 {count} 轮。",
-    "The advisor answers from memory. Its statements and references are never evidence.": "顾问凭记忆作答，其陈述和参考文献都不是证据。",
-    "The advisor was unavailable: {reason}": "科学顾问不可用：{reason}",
-    "Loop {number}": "第 {number} 轮",
-    "Asked": "提问",
-    "confirmed": "证实",
-    "refuted": "驳斥",
-    "not found": "未找到",
-    "not checked": "未查证",
-    "answered": "已回答",
-    "open": "未解决",
-    "Searched": "已检索",
-    "The judge did not see this verdict in the quotes.": "判定模型未能从引文中得出这一结论。",
-    "The advisor's reference matches no work that was found, and may be invented.": "顾问给出的参考文献与找到的文献均不符，可能是虚构的。",
-    "What the literature corrected": "文献纠正了什么",
-    "Overrides": "流程越级",
-    "Loop {loop}, from {left} to {entered}: {reason}": "第 {loop} 轮，从 {left} 到 {entered}：{reason}",
-    # The page and the exports
-    ". ": "。",
-    "Records identified": "检出记录",
-    "{name}, not by a search": "{name}（非检索所得）",
-    "Ranked too low, or sent twice for one query": "排名靠后，或同一检索重复返回",
-    "Duplicates removed": "去除重复",
-    "Distinct works": "去重后文献",
-    "Not screened": "未筛选",
-    "Screened": "已筛选",
-    "Excluded": "排除",
-    "Included": "纳入",
-    "Not cited": "未引用",
-    "Cited": "引用",
-    "no full text": "无全文",
-    "no reason given": "未说明理由",
-    "other reasons": "其他理由",
-    "{count} decided by you, {reversed} against the model": "{count} 篇由你决定，其中 {reversed} 篇推翻了模型的决定",
-    "Cited, but not included by screening: {keys}.": "已引用但未被筛选纳入：{keys}。",
-    "Edited since the check": "核查后有改动",
-    "Sentences changed or added since: {count}. Code checked them again, but no judge did.": "此后改动或新增 {count} 句，已由代码重新核对，但未经判定模型判定。",
-    "Edited since the check. No earlier verdict applies.": "此句在核查后有改动，原判定不再适用。",
-    "As the run recorded them, before any edit.": "以下为运行时的记录，不含此后的改动。",
-    "evidence.json was not found, so no earlier verdict is shown.": "未找到 evidence.json，因此不显示先前的判定。",
-    "edited": "已改动",
-    "quote found": "引文已找到",
-    "quote not found": "引文未找到",
-    "support unknown": "是否支持未知",
-    "no citation": "无引用",
-    "no passage": "无相关段落",
-    "works that cite it": "施引文献",
-    "its references": "其参考文献",
-    "Quoted in the sentence": "句中引文",
-    "Recorded for a claim": "为论断记录的引文",
-    "Closest passage": "最接近的段落",
-    "Back": "返回正文",
-    "Previous": "上一句",
-    "Next": "下一句",
-    "Close": "关闭",
-    "Select a cited sentence to see what its source says. Keys: j and k move, Esc closes.": "点选带引用的句子，即可查看原文。按 j、k 键切换，按 Esc 键关闭。",
-    "Needs attention": "需要留意",
-    "cited, support unknown": "有引用，是否支持未知",
-    "warning": "警告",
-    "fault": "错误",
-    "the model's own reasoning": "模型自己的推理",
-    "Evidence brief": "证据摘录",
-    "Research report": "研究报告",
-    "Untitled": "无标题",
-    "For and against": "正反证据",
-    "None was recorded.": "没有记录。",
-    "Flow of records": "文献筛选流程",
-    "Timeline": "时间线",
-    "undated": "年份不详",
-    "Citation map": "引用关系图",
-    "No citation among these works is known, which does not show that there is none.": "尚不知道这些文献之间有引用关系，但这不代表没有。",
-    "An arrow leads from a work to one that it cites. Only known citations are drawn.": "箭头由施引文献指向被引文献，只画出已知的引用。",
-    "How each is known": "各条引用的依据",
-    "from a logged trace": "来自已记录的引文追踪",
-    "its DOI is in the reference list": "参考文献中有其 DOI",
-    "its title is in the reference list": "参考文献中有其标题",
-    "Sentence": "句子",
-    "What the source says": "原文依据",
-    "as quoted": "如句中所引",
-    "Step": "步骤",
-    "Count": "数量",
-}
+_ONE_OF_SEVERAL = re.compile(r"(?<![\d,.])(1 (?:cited sentence|fault|warning|request))s\b")
+
+
+@cache
+def _chinese() -> dict[str, str]:
+    return dict(json.loads(files(__package__).joinpath("chinese.json").read_text(encoding="utf-8")))
 
 
 @dataclass(frozen=True)
@@ -155,7 +27,9 @@ class Wording:
         return cls(mostly_cjk(question) or count_cjk(question) >= 6)
 
     def __call__(self, phrase: str, /, **values: object) -> str:
-        return (_CHINESE[phrase] if self.chinese else phrase).format(**values)
+        if self.chinese:
+            return _chinese().get(phrase, phrase).format(**values)
+        return _ONE_OF_SEVERAL.sub(r"\1", phrase.format(**values))
 
 
 LANGUAGES = (Wording(chinese=False), Wording(chinese=True))

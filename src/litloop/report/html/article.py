@@ -1,15 +1,15 @@
 """The text of the report, and the card of evidence behind each sentence."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from litloop.evidence.findings import Evidence, Sentence
-from litloop.evidence.marks import label
+from litloop.evidence.findings import Evidence, Role, Sentence
 from litloop.evidence.prose.pandoc import Citation, Cite
 from litloop.report.edition import Edition
 from litloop.report.html.prose import checked_markdown
 from litloop.report.html.tags import Content, Html, joined, outward, tag
+from litloop.report.passages import best_evidence
 from litloop.report.source import one_line, page_list
-from litloop.report.tables import best_evidence, verdict, where
+from litloop.report.tables import problems, verdicts, where
 from litloop.works.record import Work
 
 _SIGNS = {"fault": "✕", "warning": "!", "edited": "✎", "supported": "✓", "unjudged": "○"}
@@ -24,14 +24,7 @@ class Article:
         self._numbers = {work.citekey: number for number, work in enumerate(edition.references, 1)}
 
     def text(self) -> Html:
-        return checked_markdown(
-            self._edition.parts.body,
-            self._sentences,
-            is_key=self._edition.works.__contains__,
-            cite=self._citation,
-            wrap=self._run,
-            close=self._probe,
-        )
+        return self._marked_up(self._edition.parts.body, self._sentences)
 
     def cards(self) -> list[Html]:
         return [
@@ -64,7 +57,7 @@ class Article:
         if not self._has_card(sentence):
             return Html()
         standing = self.standing(sentence)
-        words = [label(sentence)] * bool(sentence.problems)
+        words = problems(say, sentence)
         words += [say("edited")] * (sentence.start in self._edition.edited)
         return tag(
             "a",
@@ -73,7 +66,7 @@ class Article:
             href=f"#e{index}",
             id=f"s{index}",
             data_card=f"e{index}",
-            aria_label=f"{say('Evidence')}: {'; '.join([*words, verdict(say, sentence)])}",
+            aria_label=f"{say('Evidence')}: {self._headline(sentence)}",
         )
 
     def _citation(self, citation: Citation, typed: str) -> Html:
@@ -114,7 +107,7 @@ class Article:
             tag(
                 "div",
                 "said",
-                self._said(sentence),
+                self._marked_up(one_line(sentence.text).lstrip("#"), []),
                 tag("a", "back", "↩", href=f"#s{index}", title=say("Back")),
             ),
             tag("ul", "notes", notes) if notes else None,
@@ -123,23 +116,17 @@ class Article:
         )
 
     def _headline(self, sentence: Sentence) -> str:
-        words = [label(sentence)] * bool(sentence.problems) + verdict(self._say, sentence).split(", ")
-        line = ", ".join(dict.fromkeys(word for part in words for word in part.split("; ")))
+        line = ", ".join(verdicts(self._edition, sentence))
         return line[0].upper() + line[1:]
 
-    def _said(self, sentence: Sentence) -> Html:
+    def _marked_up(self, markdown: str, sentences: Sequence[Sentence]) -> Html:
+        is_key = self._edition.works.__contains__
         return checked_markdown(
-            one_line(sentence.text),
-            [],
-            is_key=self._edition.works.__contains__,
-            cite=self._citation,
-            wrap=self._run,
-            close=self._probe,
+            markdown, sentences, is_key=is_key, cite=self._citation, wrap=self._run, close=self._probe
         )
 
     def _source(self, sentence: Sentence, work: Work) -> Html:
         say = self._say
-        credit = " ".join(filter(None, [work.byline, self._edition.year_of(work)]))
         title = work.title or work.citekey
         return tag(
             "figure",
@@ -149,13 +136,13 @@ class Article:
                 "figcaption",
                 "",
                 tag("span", "badge fault", say("Retracted")) if work.retracted else None,
-                tag("b", "", f"{credit} ") if credit else None,
+                tag("b", "", f"{self._edition.name_of(work)} ") if work.byline else None,
                 outward(work.link, title) if work.link else title,
             ),
         )
 
     def _excerpt(self, item: Evidence) -> Iterator[Content]:
-        before, after = _lead_in(item.before), item.after.rstrip()
+        before, after = _lead_in(item.before, item.role), item.after.rstrip()
         yield tag(
             "p",
             "place",
@@ -166,5 +153,6 @@ class Article:
         yield tag("blockquote", "", before, tag("mark", "", item.text), after, ending)
 
 
-def _lead_in(before: str) -> str:
-    return f"… {before.lstrip()}" if before.strip() else ""
+def _lead_in(before: str, role: Role) -> str:
+    """A passage starts with a sentence; the context of a quote may start anywhere."""
+    return before.lstrip() if role == "passage" or not before.strip() else f"… {before.lstrip()}"

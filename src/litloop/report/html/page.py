@@ -38,18 +38,20 @@ def render_page(edition: Edition) -> str:
         tag("style", "", style),
     ]
     parts = list(_back_matter(edition, article))
+    contents = [(id, heading) for id, heading, _ in parts if heading]
     main = tag(
         "main",
         "",
         tag("header", "", _header(edition, title)),
-        _toolbar(edition, article, [(id, heading) for id, heading, _ in parts if heading]),
+        _toolbar(edition, article, contents) if edition.parts.body else None,
         tag("article", "", text),
         (
             section(id, heading, content) if heading else tag("section", "", content, id=id)
             for id, heading, content in parts
         ),
     )
-    body = tag("body", "", main, _panel(edition), tag("script", "", script))
+    has_cards = any(id == "evidence" for id, _ in contents)
+    body = tag("body", "", main, [_panel(edition), tag("script", "", script)] if has_cards else None)
     page = tag("html", "", tag("head", "", head), body, lang="zh-Hans" if say.chinese else "en")
     return f"<!DOCTYPE html>\n{CONTROL.sub('', page)}\n"
 
@@ -78,14 +80,16 @@ def _header(edition: Edition, title: Html) -> Iterator[Content]:
     yield tag("p", "kicker", kind) if kind else None
     yield tag("h1", "", title)
     yield tag("p", "byline", " · ".join(filter(None, facts)))
+    if not edition.parts.body and not run:
+        return
     findings = edition.findings
     tone = "fault" if findings.faults else "warning" if edition.caveats or findings.warnings else "supported"
     yield tag(
         "div",
         f"standing {tone}",
-        tag("p", "", tag("b", "", f"{edition.status}{say('. ')}") if edition.status else None, edition.tally),
+        tag("p", "", tag("b", "", f"{edition.status} ") if edition.status else None, edition.tally),
         (tag("p", "", line) for line in edition.caveats),
-        tag("p", "aside", edition.method),
+        tag("p", "aside", " ".join(edition.method)) if edition.method else None,
     )
 
 
@@ -126,11 +130,9 @@ def _toolbar(edition: Edition, article: Article, contents: list[tuple[str, str]]
 
 def _back_matter(edition: Edition, article: Article) -> Iterator[tuple[str, str, Content]]:
     say, run = edition.say, edition.run
-    if run and run.claims:
-        note = (
-            tag("p", "aside", say("As the run recorded them, before any edit.")) if edition.edited else None
-        )
-        yield "claims", say("For and against"), [note, *(back_matter.claim(edition, c) for c in run.claims)]
+    if not edition.parts.body and not run:
+        yield "references", "", back_matter.references(edition)
+        return
     if edition.flow and edition.flow.identified:
         yield "flow", say("Flow of records"), figures.flow_chart(say, edition.flow)
     if any(work.year for work in edition.references):

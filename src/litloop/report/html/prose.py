@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from typing import Any
 from xml.etree.ElementTree import Element
 
@@ -13,15 +14,18 @@ from mdit_py_plugins.footnote import footnote_plugin
 
 from litloop.evidence.findings import Sentence
 from litloop.evidence.prose.pandoc import Citation, IsKey
+from litloop.report.html.claims import set_out_claims
 from litloop.report.html.tags import Html, tag
 from litloop.report.maths import read_formula
 from litloop.report.source import MATHS, blank_comments, citations_in, is_safe_link
+from litloop.works.script import count_cjk
 
 # Sentence edges travel through the parser as rare punctuation, which leaves emphasis as it is.
 _OPEN, _CLOSE, _CITE, _END = "⸄", "⸅", "⸉", "⸊"
 _OURS = re.compile(f"[{_OPEN}{_CLOSE}{_CITE}{_END}]")
 _SIGNAL = re.compile(rf"([{_OPEN}{_CLOSE}{_CITE}])(\d+){_END}")
 _PIECE = re.compile(rf"(<math.*?</math>|<[^>]*>|[{_OPEN}{_CLOSE}{_CITE}]\d+{_END})", re.DOTALL)
+_BOLD = re.compile(r"\*\*(?!\s)([^*`]{1,500})(?<![\s\\])\*\*")
 _FORMULA = re.compile(MATHS)
 _MATHML_ATTRIBUTES = frozenset(
     "accent accentunder columnalign displaystyle fence form largeop linethickness lspace mathvariant "  # noqa: SIM905
@@ -57,7 +61,10 @@ def checked_markdown(
     for start, _, end, signal in sorted(edits):
         pieces += [source[position:start], signal]
         position = max(position, end)
-    rendered = _parser().render("".join(pieces) + source[position:])
+    parser, notes = _parser(), dict[str, Any]()
+    tokens = parser.parse("".join(pieces) + source[position:], notes)
+    set_out_claims(tokens, lambda text: _SIGNAL.sub("", text))
+    rendered = parser.renderer.render(tokens, parser.options, notes)
     shown = [cite(citation, source[citation.start : citation.end]) for citation in citations]
     return Html("".join(_resolved(rendered, shown, wrap, close)))
 
@@ -83,10 +90,12 @@ def _resolved(
     yield "".join(run)
 
 
+@cache
 def _parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).use(footnote_plugin)
     parser.validateLink = is_safe_link  # type: ignore[method-assign,assignment]
     parser.inline.ruler.before("escape", "maths", _read_maths)
+    parser.inline.ruler.before("emphasis", "bold", _read_bold)
     for name, rule in _RULES.items():
         parser.add_render_rule(name, rule)
     return parser
@@ -98,6 +107,19 @@ def _read_maths(state: StateInline, silent: bool) -> bool:
         state.push("maths", "", 0).content = found[0]
     state.pos = found.end() if found else state.pos
     return bool(found)
+
+
+def _read_bold(state: StateInline, silent: bool) -> bool:
+    """CommonMark takes `**要点。**正文` for plain asterisks, since Chinese leaves no space after them."""
+    found = _BOLD.match(state.src, state.pos, state.posMax)
+    if silent or not found or not count_cjk(state.src[max(found.start() - 1, 0) : found.end() + 1]):
+        return False
+    limit, state.pos, state.posMax = state.posMax, found.start(1), found.end(1)
+    state.push("strong_open", "strong", 1)
+    state.md.inline.tokenize(state)
+    state.push("strong_close", "strong", -1)
+    state.pos, state.posMax = found.end(), limit
+    return True
 
 
 def _maths(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:

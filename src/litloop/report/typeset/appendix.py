@@ -1,53 +1,52 @@
 """The evidence table, the search log and the flow of records, for paper."""
 
 from collections.abc import Iterator
-from itertools import groupby
 
-from litloop.evidence.marks import label
 from litloop.report.edition import Edition
 from litloop.report.flow import Box, Flow, stages
 from litloop.report.source import plain_words
-from litloop.report.tables import Support, search_log, supports, verdict, where
-from litloop.report.typeset.nodes import Node, heading, node, paragraph, strong, table, words
+from litloop.report.tables import Entry, Support, entries, listed_verdicts, search_log, where
+from litloop.report.typeset.nodes import Node, cite, heading, line, node, paragraph, strong, table, words
 from litloop.report.wording import Wording
 
 
 def appendix(edition: Edition) -> Iterator[Node]:
     say, run = edition.say, edition.run
-    if rows := [_row(edition, list(group)) for _, group in groupby(supports(edition), lambda s: s.number)]:
-        yield heading(say("Evidence"))
-        yield table([say("Sentence"), say("What the source says")], rows)
+    yield heading(say("Appendix"))
+    if rows := [_row(edition, entry) for entry in entries(edition)]:
+        yield heading(say("Evidence"), 2)
+        yield table([say("Sentence"), say("Quotation, or the closest passage")], rows)
     if run:
         log = search_log(say, run.searches)
-        yield heading(say("Searches"))
-        cells = [[[paragraph(cell)] for cell in row] for row in log.rows]
+        yield heading(say("Searches"), 2)
+        cells = [[[line(cell)] for cell in row] for row in log.rows]
         yield table(log.header, cells, numeric=(3, 4)) if cells else paragraph(say("No search was run."))
+        yield from [paragraph(log.note)] * bool(log.note)
     if edition.flow and edition.flow.identified:
-        yield heading(say("Flow of records"))
+        yield heading(say("Flow of records"), 2)
         yield table([say("Step"), say("Count")], list(_flow(say, edition.flow)), numeric=(1,))
 
 
-def _row(edition: Edition, group: list[Support]) -> list[list[Node]]:
-    say, sentence = edition.say, group[0].sentence
-    said = plain_words(sentence.text, edition.works)
-    results = [*label(sentence).split("; "), *verdict(say, sentence).split(", ")]
-    results += [say("edited")] * (sentence.start in edition.edited)
-    result = node("Emph", words(", ".join(dict.fromkeys(filter(None, results)))))
-    sources = [_source(edition, support, said) for support in group if support.key]
-    notes = [paragraph(problem.message) for problem in sentence.problems]
-    return [
-        [paragraph(strong(f"{group[0].number}."), f" {said}"), paragraph(result)],
-        [*sources, *notes] or [paragraph("–")],
-    ]
+def _row(edition: Edition, entry: Entry) -> list[list[Node]]:
+    said = plain_words(entry.sentence.text, edition.works)
+    verdict = listed_verdicts(edition, entry.sentence)
+    result = [node("Space"), node("Emph", words(f"({verdict})"))] * bool(verdict)
+    sources = [_source(edition, support, said) for support in entry.supports]
+    notes = [paragraph(node("Emph", words(problem.message))) for problem in entry.sentence.problems]
+    return [[line(strong(f"{entry.number}."), f" {said}", *result)], [*sources, *notes]]
 
 
 def _source(edition: Edition, support: Support, said: str) -> Node:
-    name = edition.name_of(support.work) if support.work else support.key
-    place, item = where(edition.say, support.evidence), support.evidence
+    say, item = edition.say, support.evidence
+    source = cite([{"citationId": edition.as_cited[support.key].citekey}]) if support.work else support.key
     if not item:
-        return paragraph(strong(name), f" ({place})")
-    text = edition.say("as quoted") if item.role == "quote" and item.text in said else f"“{item.text}”"
-    return paragraph(strong(name), f" ({place}): {text}")
+        return paragraph(source, f": {where(say, item)}")
+    text = f"“{item.text}”"
+    if item.role == "quote" and item.text.rstrip(".。") in said:
+        text = say("as quoted")
+    elif support.first_under:
+        text = say("the same passage as under {number}", number=support.first_under)
+    return paragraph(source, f", {where(say, item)}: {text}")
 
 
 def _flow(say: Wording, flow: Flow) -> Iterator[list[list[Node]]]:
@@ -56,6 +55,6 @@ def _flow(say: Wording, flow: Flow) -> Iterator[list[list[Node]]]:
 
     for stage in stages(say, flow):
         box = stage.box
-        yield [[paragraph(strong(box.label), details(box))], [paragraph(strong(f"{box.count:,}"))]]
+        yield [[line(strong(box.label), details(box))], [line(strong(f"{box.count:,}"))]]
         for box in stage.leaving:
-            yield [[paragraph(box.label, details(box))], [paragraph(f"–{box.count:,}")]]
+            yield [[line(box.label, details(box))], [line(f"–{box.count:,}")]]

@@ -4,7 +4,17 @@ from litloop.evidence.marks import mark
 from litloop.report.edition import Edition
 from litloop.report.typeset import references
 from litloop.report.typeset.appendix import appendix
-from litloop.report.typeset.nodes import Node, attributes, heading, node, paragraph, strong, text_of, words
+from litloop.report.typeset.nodes import (
+    Node,
+    attributes,
+    cite,
+    heading,
+    node,
+    paragraph,
+    strong,
+    text_of,
+    words,
+)
 from litloop.report.typeset.prose import Prose
 from litloop.report.wording import LANGUAGES
 
@@ -31,41 +41,29 @@ def document(edition: Edition, prose: Prose, *, with_appendix: bool) -> Node:
         blocks += [heading(say("References"))] * (bool(body) and not _ends_with_the_heading(body))
         blocks.append(REFERENCE_LIST)
     if with_appendix:
-        blocks += [*appendix(edition), *_promoted(prose.read(parts.appendix) if parts.appendix else [])]
+        blocks += [*appendix(edition), *(prose.read(parts.appendix) if parts.appendix else [])]
     return {"pandoc-api-version": prose.version, "meta": _metadata(edition, title), "blocks": blocks}
 
 
 def _metadata(edition: Edition, title: list[Node]) -> dict[str, Node]:
     works = edition.bibliography
     cited = {edition.as_cited[key].citekey for key in edition.findings.citekeys if key in edition.works}
-    uncited = [_cite(work.citekey) for work in works if work.citekey not in cited]
+    uncited = [cite([{"citationId": work.citekey}]) for work in works if work.citekey not in cited]
     return {
         "title": node("MetaInlines", title),
         "author": node("MetaList", [node("MetaInlines", words(name)) for name in edition.byline]),
         "date": node("MetaInlines", words(edition.date)),
-        "lang": node("MetaString", "zh-CN" if edition.say.chinese else "en-US"),
         "link-citations": node("MetaBool", True),
         "references": references.metadata(edition.say, works),
         "nocite": node("MetaInlines", uncited),
     }
 
 
-def _cite(key: str) -> Node:
-    item = {
-        "citationId": key,
-        "citationMode": node("NormalCitation"),
-        "citationNoteNum": 0,
-        "citationHash": 0,
-    }
-    return node("Cite", [[item | {"citationPrefix": [], "citationSuffix": []}], []])
-
-
 def _standing(edition: Edition) -> Node:
-    say = edition.say
-    status = [strong(edition.status + say(". ").rstrip()), " "] if edition.status else []
-    own = [say("Sentences without a citation are the model's own reasoning.")] * edition.by_model
-    lines = [edition.tally, *edition.caveats, edition.method, *own * (not edition.edited)]
-    return node("BlockQuote", [paragraph(*status, " ".join(lines))])
+    status = [strong(edition.status), node("Space")] * bool(edition.status)
+    return node(
+        "BlockQuote", [paragraph(*status, " ".join([edition.tally, *edition.caveats, *edition.method]))]
+    )
 
 
 def _level(block: Node) -> int:

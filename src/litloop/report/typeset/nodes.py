@@ -34,6 +34,16 @@ def paragraph(*inlines: Node | str) -> Node:
     return node("Para", [n for each in inlines for n in (words(each) if isinstance(each, str) else [each])])
 
 
+def line(*inlines: Node | str) -> Node:
+    return node("Plain", paragraph(*inlines)["c"])
+
+
+def cite(items: Sequence[Node]) -> Node:
+    """Each item has a `citationId`, and whatever else differs from a plain citation."""
+    plain = {"citationPrefix": [], "citationSuffix": [], "citationNoteNum": 0, "citationHash": 0}
+    return node("Cite", [[plain | {"citationMode": node("NormalCitation")} | item for item in items], []])
+
+
 def heading(text: str, level: int = 1) -> Node:
     return node("Header", [level, attributes(), words(text)])
 
@@ -46,7 +56,7 @@ def table(header: Sequence[str], rows: Sequence[Sequence[list[Node]]], numeric: 
 
     sides = (node("AlignRight" if index in numeric else "AlignLeft") for index in range(len(header)))
     columns = [[side, node("ColWidthDefault")] for side in sides]
-    head = [attributes(), [row([[node("Plain", words(name))] for name in header])]]
+    head = [attributes(), [row([[line(strong(name))] for name in header])]]
     body = [attributes(), 0, [], [row(cells) for cells in rows]]
     return fitted(node("Table", [attributes(), [None, []], columns, head, [body], [attributes(), []]]))
 

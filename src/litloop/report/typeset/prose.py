@@ -11,6 +11,7 @@ from litloop.evidence.prose.pandoc import Citation, Cite
 from litloop.report.edition import Edition
 from litloop.report.maths import read_formula
 from litloop.report.source import CONTROL, blank_comments, citations_in, is_safe_link, page_list
+from litloop.report.typeset import nodes
 from litloop.report.typeset.nodes import Node, attributes, fitted, node, strong, text_of, walk, words
 from litloop.report.typeset.programs import Pandoc
 
@@ -113,7 +114,7 @@ class Prose:
         known = [cite for cite in citation.cites if cite.key in self._works]
         unknown = [f"{cite.key}?" for cite in citation.cites if cite.key not in self._works]
         items = [self._item(cite, citation, typed) for cite in known]
-        cited = [node("Cite", [items, words(typed)])] if items else []
+        cited = [nodes.cite(items)] if items else []
         return cited + [node("Space")] * bool(cited and unknown) + [strong(f"[{key}]") for key in unknown]
 
     def _item(self, cite: Cite, citation: Citation, typed: str) -> Node:
@@ -130,8 +131,6 @@ class Prose:
             "citationPrefix": words(prefix),
             "citationSuffix": words(re.sub("^，", ", ", suffix)),
             "citationMode": node(mode),
-            "citationNoteNum": 0,
-            "citationHash": 0,
         }
 
 

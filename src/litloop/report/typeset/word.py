@@ -22,7 +22,8 @@ _CHANGES = {
     ),
 }
 _IN_A_TABLE = re.compile(r"<w:tbl>.*?</w:tbl>", re.DOTALL)
-_RUNNING_TEXT = re.compile(r'(?<=<w:pStyle w:val=")(?:Compact|BodyText|FirstParagraph)(?=")')
+_PARAGRAPH = re.compile(r"<w:p>(?:<w:pPr>(?:<w:pStyle [^>]*>)?(.*?)</w:pPr>|<w:pPr\s*/>)?", re.DOTALL)
+_SMALL = r'<w:p><w:pPr><w:pStyle w:val="TableText" />\1</w:pPr>'
 
 
 def restyled(docx: bytes) -> bytes:
@@ -41,4 +42,4 @@ def _styles(xml: str) -> str:
 
 
 def _tables(xml: str) -> str:
-    return _IN_A_TABLE.sub(lambda table: _RUNNING_TEXT.sub("TableText", table[0]), xml)
+    return _IN_A_TABLE.sub(lambda table: _PARAGRAPH.sub(_SMALL, table[0]), xml)

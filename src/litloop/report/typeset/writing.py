@@ -32,7 +32,8 @@ def typeset(opened: Opened, format: Format, out: Path, *, appendix: bool) -> Ren
         if opened.style or format != "latex":
             tree = _with_citations_set(pandoc, tree, opened.style)
         if format == "docx":
-            pandoc.run("--from=json", "--output=out.docx", text=json.dumps(tree))
+            language = ["--metadata=lang:zh-CN"] * edition.say.chinese
+            pandoc.run("--from=json", "--output=out.docx", *language, text=json.dumps(tree))
             rendered = Rendered({out: word.restyled((pandoc.folder / "out.docx").read_bytes())})
         elif format == "pdf":
             rendered = _pdf(pandoc, edition, tree, out)
@@ -68,9 +69,7 @@ def _read_style(path: Path) -> str:
 
 
 def _for_tex(pandoc: Pandoc, edition: Edition, tree: Node) -> tuple[list[str], str]:
-    # A language would load babel's files for it, which may not be installed.
-    meta = {name: value for name, value in tree["meta"].items() if name != "lang"}
-    text = json.dumps(walk(tree | {"meta": meta}, latex.portable), ensure_ascii=False)
+    text = json.dumps(walk(tree, latex.portable), ensure_ascii=False)
     return ["--from=json", *latex.options(edition.say, pandoc.folder, text)], text
 
 

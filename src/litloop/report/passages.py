@@ -1,0 +1,45 @@
+"""Which of the passages that the check saw a reader is shown."""
+
+import re
+
+from litloop.evidence.findings import Evidence, Sentence
+from litloop.library.passages import keyword_scores, sentences_of
+from litloop.report.source import plain_words
+from litloop.works.record import Work
+
+_MOST = 3
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+
+
+def best_evidence(sentence: Sentence, work: Work | None) -> list[Evidence]:
+    """All that the sentence quotes of the work, or else the closest passage; then those with its numbers."""
+    keys = (work.citekey, *work.aliases) if work else ()
+    own = [item for item in sentence.evidence if item.citekey in keys]
+    said = plain_words(sentence.text, {})
+    shown = [item for item in own if item.role == "quote"] or own[:1]
+    open_numbers = _numbers(said).difference(*(_numbers(item.text) for item in shown))
+    for item in own:
+        if len(shown) < _MOST and open_numbers & _numbers(item.text):
+            shown.append(item)
+            open_numbers -= _numbers(item.text)
+    return [_narrowed(item, said) if item.role == "passage" else item for item in shown]
+
+
+def _narrowed(item: Evidence, said: str) -> Evidence:
+    """To the sentences that matter. The rest of the passage stays as their context."""
+    sentences = sentences_of(item.text)
+    scores = keyword_scores(said, sentences)
+    if not any(scores):
+        return item
+    kept = [
+        text
+        for text, score in zip(sentences, scores, strict=True)
+        if score >= max(scores) / 2 or _numbers(text) & _numbers(said)
+    ]
+    start, end = item.text.index(kept[0]), item.text.rindex(kept[-1]) + len(kept[-1])
+    before, after = item.before + item.text[:start], item.text[end:] + item.after
+    return item.model_copy(update={"before": before, "text": item.text[start:end], "after": after})
+
+
+def _numbers(text: str) -> set[str]:
+    return set(_NUMBER.findall(text))
