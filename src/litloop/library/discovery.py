@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any, Self, get_args
 
 from litloop.errors import InputError
 from litloop.library.enriching import Enriched, enrich_dois
-from litloop.library.federation import Answers, ask_services, fuse, store_answers
+from litloop.library.federation import Answers, ask_services, fuse, log_result, store_answers
 from litloop.library.fetching import Fetched, fetch_text, read_url
 from litloop.library.hits import Hit, SearchResult
 from litloop.library.lookups import Lookups, in_ledger, local_result, read_reference
 from litloop.library.search import LibrarySearch
 from litloop.library.selection import check_bounds, default_services, named_sources, route_raw
 from litloop.library.tracing import trace_citations
-from litloop.project.ledger.searches import Search, SourceOutcome
+from litloop.project.ledger.searches import SourceOutcome
 from litloop.project.project import Project
 from litloop.sources.query import Query, parse
 from litloop.sources.results import Direction, Page, SourceError, WebSearch
@@ -231,9 +231,4 @@ class Discovery:
         return SearchResult(query.text, hits, own.sources | answers.outcomes, [*own.notes, *answers.notes])
 
     def _log(self, result: SearchResult, **fields: Any) -> SearchResult:
-        citekeys = [hit.work.citekey for hit in result.hits]
-        search = Search(
-            scope=self.scope, query=result.query, sources=result.sources, citekeys=citekeys, **fields
-        )
-        self._project.ledger.searches.log(search)
-        return result
+        return log_result(self._project, self.scope, result, **fields)

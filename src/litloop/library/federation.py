@@ -3,10 +3,11 @@
 import asyncio
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from datetime import datetime
+from typing import TYPE_CHECKING, Any
 
-from litloop.library.hits import Hit
-from litloop.project.ledger.searches import SourceOutcome
+from litloop.library.hits import Hit, SearchResult
+from litloop.project.ledger.searches import Search, SourceOutcome
 from litloop.project.ledger.works import Origin
 from litloop.project.project import Project
 from litloop.sources.dialects import loosened
@@ -36,6 +37,13 @@ class Answers:
         self.works[name] = found.works
         self.outcomes[name] = found.outcome.model_copy(update={"budget": services[name].budget})
 
+    def extend(self, name: str, works: list[Work], outcome: SourceOutcome) -> None:
+        """Take one of a service's several answers. The first failure stands for them all."""
+        held = self.works.setdefault(name, [])
+        held += [work for work in works if work not in held]
+        if name not in self.outcomes or self.outcomes[name].whole:
+            self.outcomes[name] = Found(held).outcome if outcome.whole else outcome
+
     async def complete(self, services: "Services", works: list[Work]) -> None:
         """Fetch the authors and abstracts that these works lack."""
         thin = {work.doi: work for work in works if work.doi and (work.more_authors or not work.abstract)}
@@ -47,7 +55,7 @@ class Answers:
 
 
 async def ask_services(
-    services: "Services", names: list[str], query: Query, count: int, *, standby: bool
+    services: "Services", names: list[str], query: Query, count: int, *, standby: bool, loosen: bool = True
 ) -> Answers:
     """Search the services side by side. With `standby`, Crossref steps in when OpenAlex fails."""
     answers = Answers()
@@ -55,7 +63,8 @@ async def ask_services(
     async def ask(name: str) -> Found:
         found = await services[name].search(query, count)
         if (
-            not (found.works or found.failure)
+            loosen
+            and not (found.works or found.failure)
             and services[name].needs_every_word
             and (loose := loosened(query))
         ):
@@ -85,6 +94,16 @@ def store_answers(project: Project, answers: Answers) -> list[list[str]]:
     if answers.completions:
         store(answers.completions, Origin("source", "openalex"))
     return rankings
+
+
+def log_result(project: Project, scope: str, result: SearchResult, **fields: Any) -> SearchResult:
+    citekeys = [hit.work.citekey for hit in result.hits]
+    # Finer than `clock.now`, to tell what the ledger held when a search ended from what came later.
+    at = datetime.now().astimezone()
+    project.ledger.searches.log(
+        Search(scope=scope, query=result.query, sources=result.sources, citekeys=citekeys, at=at, **fields)
+    )
+    return result
 
 
 def fuse(project: Project, own: list[Hit], rankings: list[list[str]]) -> list[Hit]:

@@ -25,6 +25,10 @@ _FRAME = frozenset(
 """Words that frame a question on any subject."""
 
 
+def frames_a_question(term: str) -> bool:
+    return term in _FRAME
+
+
 def importance(term: str, holders: int = 0, among: int = 0) -> float:
     """How much of a query's subject a term carries.
 

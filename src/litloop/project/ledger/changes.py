@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from litloop.project.ledger.database import Database
@@ -33,6 +34,15 @@ class Changes:
         return [
             work for (work,) in self._db.execute("SELECT DISTINCT work FROM changes WHERE id > ?", moment.id)
         ]
+
+    def held_at(self, time: datetime) -> set[int]:
+        """The ids of the works that the ledger had then, less those that joined the library later."""
+        rows = self._db.execute(
+            "SELECT DISTINCT work FROM records JOIN works ON works.id = work WHERE at <= ? "
+            "AND (added_at IS NULL OR julianday(added_at) <= julianday(?))",
+            *(time.astimezone(UTC).isoformat(), time.isoformat()),
+        )
+        return {work for (work,) in rows}
 
     def any_searchable(self) -> bool:
         return bool(self._db.value(f"SELECT 1 FROM works WHERE {_SEARCHABLE} LIMIT 1"))

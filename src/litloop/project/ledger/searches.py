@@ -32,6 +32,10 @@ class SourceOutcome(BaseModel):
     def answered(self) -> bool:
         return self.status in ("ok", "empty")
 
+    @property
+    def whole(self) -> bool:
+        return self.answered and not self.partial
+
 
 class Search(BaseModel):
     """One query, with all that is needed to run it again."""
