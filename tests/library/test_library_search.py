@@ -162,6 +162,11 @@ def test_a_language_gap_is_named_only_when_it_is_the_likely_cause(search):
     assert search.search("大熊猫").notes == search.search("quasars").notes == []
 
 
+def test_words_that_no_work_has_are_named(search):
+    assert search.search("Do lichens like Martian granite?").notes[-1].endswith("words: like, Martian.")
+    assert search.search("lichens AND Martian").notes[-1].endswith("the words: Martian.")
+
+
 def test_hits_from_services_are_ordered_and_given_passages(project):
     ranked = LibrarySearch(project).rank("lichen thallus", [Hit(WORKS[1]), Hit(WORKS[0])])
     assert [(hit.work.citekey, hit.relevant) for hit in ranked] == [("lichen", True), ("moss", False)]

@@ -266,3 +266,9 @@ def test_published_papers_get_their_own_title_and_doi():
         assert found.work.doi == (truth["doi"] if printed else None)
         assert found.references
         assert found.references[-40:].replace("\n", " ") not in " ".join(found.text.pages)
+
+
+def test_signs_that_a_font_keeps_at_the_places_of_digits_are_restored():
+    text = " ".join(read_paper(needs.data("pdfs/plos_frogs.pdf")).text.pages)
+    for printed in ("(n=30)", "SVL=37.4", "31.3−48.3", "4>3>5>2>1", "~100"):
+        assert printed in text

@@ -1,8 +1,9 @@
 """What a reader should know about a search of the library, beyond its hits."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from litloop.library.hits import Hit
+from litloop.library.index import Finder
 from litloop.library.terms import script_of
 from litloop.sources.query import And, Phrase, Query, leaves
 
@@ -13,13 +14,14 @@ _SCRIPTS = {
     "CYRILLIC": "a language in Cyrillic letters",
     "ARABIC": "a language in Arabic letters",
 }
+_ABSENT_WORDS = 6
 
 
-def notes_on(query: Query, hits: Sequence[Hit], count_in_script: Callable[[str], int]) -> list[str]:
+def notes_on(query: Query, hits: Sequence[Hit], finder: Finder) -> list[str]:
     notes = []
     if query.root and not any(hit.relevant for hit in hits):
         own = script_of(query.wanted)
-        counts = {script: count_in_script(script) for script in (own, *_SCRIPTS)}
+        counts = {script: finder.count_in_script(script) for script in (own, *_SCRIPTS)}
         usual = max(counts, key=counts.__getitem__)
         if usual != own:
             notes.append(
@@ -33,6 +35,9 @@ def notes_on(query: Query, hits: Sequence[Hit], count_in_script: Callable[[str],
                 "Beside AND, OR or NOT every word is required, and a phrase must stand as typed. "
                 "Try fewer words, or plain keywords."
             )
+    # One missing word can turn a question into another, while the rest still matches well.
+    if (hits or notes) and (absent := finder.absent_words()) and script_of(query.wanted) == "LATIN":
+        notes.append(f"No work in the library has the words: {', '.join(absent[:_ABSENT_WORDS])}.")
     undated = sum(hit.work.year is None for hit in hits)
     if undated and (query.from_year or query.to_year):
         notes.append(f"A year limit keeps works whose year is not known: {undated} of these.")

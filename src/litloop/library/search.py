@@ -86,7 +86,7 @@ class LibrarySearch:
             signed = " ".join([summary, *map(str, found.work.authors)])
             relevant = _relevant(query, weights, [signed, *others], found.closeness)
             hits.append(Hit(found.work, passages, found.score, relevant))
-        return _result(query.text, hits, finder.total(), notes_on(query, hits, finder.count_in_script))
+        return _result(query.text, hits, finder.total(), notes_on(query, hits, finder))
 
     def _ranked(self, query: Query, finder: Finder, count: int) -> list[_Ranked]:
         candidates = finder.candidates(max(count, _REFINED))

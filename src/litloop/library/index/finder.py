@@ -36,6 +36,7 @@ class Candidate:
 class Finder:
     def __init__(self, searcher: Searcher, query: language.Query) -> None:
         self._searcher = searcher
+        self._wanted = query.wanted
         self._keywords = keywords(query.wanted)[:_MAX_KEYWORDS]
         self._prefixes = [
             word
@@ -89,6 +90,16 @@ class Finder:
         """For each keyword, how many entries hold it, and among how many."""
         among = self._searcher.num_docs
         return {term: (min(self._searcher.doc_freq("text", term), among), among) for term in self._keywords}
+
+    def absent_words(self) -> list[str]:
+        """The query's words, as typed, that no entry holds in any form."""
+        absent = {
+            term
+            for term in self._keywords
+            if not any(self._searcher.doc_freq(name, term) for name in ("text", "author"))
+        }
+        words = dict.fromkeys(word.rstrip("?.,") for word in self._wanted.split())
+        return [word for word in words if word.isalpha() and absent.intersection(keywords(word))]
 
     def count_in_script(self, script: str) -> int:
         return self._count(tagged(script))

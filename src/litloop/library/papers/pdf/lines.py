@@ -14,6 +14,7 @@ import pypdfium2.raw as raw
 
 from litloop.errors import InputError
 from litloop.library.papers.characters import BREAK, clean, clean_print
+from litloop.library.papers.pdf import pi_fonts
 
 MAX_PAGES = 5_000
 
@@ -59,7 +60,8 @@ def extract(data: bytes, origin: str) -> tuple[dict[str, str], list[Page]]:
                 if len(document) > MAX_PAGES:
                     raise InputError(f"{origin} has more than {MAX_PAGES:,} pages. Split it into parts.")
                 metadata = {key: _metadata(document, key) for key in ("Title", "Author", "Subject", "doi")}
-                return metadata, [_page(document, number) for number in range(len(document))]
+                has_pi_font = pi_fonts.is_used_in(data)
+                return metadata, [_page(document, number, has_pi_font) for number in range(len(document))]
         except pdfium.PdfiumError as error:
             raise InputError(f"{origin} {_diagnosis(data, error.err_code)}") from error
 
@@ -84,10 +86,12 @@ def _metadata(document: pdfium.PdfDocument, key: str) -> str:
         return ""
 
 
-def _page(document: pdfium.PdfDocument, number: int) -> Page:
+def _page(document: pdfium.PdfDocument, number: int, has_pi_font: bool) -> Page:
     with closing(document[number]) as page, closing(page.get_textpage()) as text_page:
         _, bottom, _, top = page.get_bbox()
         ruler = _Ruler(text_page, bottom)
+        if has_pi_font:
+            ruler.text = pi_fonts.restore_signs(ruler.text, ruler.font_at)
         lines: list[Line] = []
         for found in _LINE.finditer(ruler.text):
             if not (line := ruler.line(found)):
@@ -136,6 +140,11 @@ class _Ruler:
         samples = (_LETTER.search(self.text, start + (end - start) * third // 3, end) for third in (1, 2))
         size, y, upright = max(self._type(sample.start() if sample else start) for sample in samples)
         return Line(text, self._edges(start)[0], self._edges(end - 1)[1], y, size, upright)
+
+    def font_at(self, offset: int) -> str:
+        name = ctypes.create_string_buffer(128)
+        raw.FPDFText_GetFontInfo(self._handle, self._character(offset), name, len(name), None)
+        return name.value.decode(errors="replace")
 
     def _character(self, offset: int) -> int:
         if self._wide:
