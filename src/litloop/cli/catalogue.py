@@ -11,6 +11,7 @@ GROUPS = {
         "chat": "Talk to the agent, with slash commands (also plain `litloop`).",
         "check": "Audit a manuscript's references, quotes and numbers.",
         "export": "Write a report or the library in another format.",
+        "screen": "Include or exclude works yourself, and show the flow of records.",
         "update": "Replay a run's searches and report what has changed.",
     },
     "Library and sources": {

@@ -1,6 +1,7 @@
 """Reading a report back from disk, where a person may have edited it since it was checked."""
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -20,10 +21,14 @@ from litloop.report.flow import count_flow
 from litloop.report.inline import escape
 from litloop.report.links import find_links
 from litloop.report.record import RunRecord
-from litloop.report.wording import Wording
+from litloop.report.source import cite_bare_keys
+from litloop.report.wording import LANGUAGES, Wording
 from litloop.works.matching import match
 from litloop.works.record import Work
 from litloop.works.script import mostly_cjk
+
+_CLAIM = re.compile(r"^### (?P<id>\S+) \(.*\)[ \t]*\n(?P<text>(?:(?!#).*\n?)*)", re.MULTILINE)
+_EDITED = tuple(f"({say('edited since the check')})" for say in LANGUAGES)
 
 
 def find_record(project: Project, path: Path, markdown: str) -> RunRecord | None:
@@ -51,16 +56,18 @@ async def report_edition(
     project: Project, markdown: str, record: RunRecord, extra: Sequence[Work] = ()
 ) -> Edition:
     """A sentence keeps its recorded verdict only while it says and cites what it did then."""
-    lines = (record.respelled.get(line, line) for line in unmark(markdown).split("\n"))
-    parts = Parts.of("\n".join(lines))
+    parts = Parts.of(_with_citations(project, unmark(markdown), record))
     corpus = _Travelling(LedgerCorpus(project, extra), BundleCorpus(record))
     strict = record.run.form == "synthesis"
-    fresh = await check_text(parts.body, corpus, by_model=strict)
     then = _identities(record.body, corpus, strict)
+    parts = replace(parts, body=_without_stale_standings(parts.body, record, corpus))
+    fresh = await check_text(parts.body, corpus, by_model=strict)
     recorded = {then.get(sentence.start): sentence for sentence in record.sentences}
     now = _identities(parts.body, corpus, strict)
     pairs = [(sentence, recorded.get(now[sentence.start])) for sentence in fresh.sentences]
-    edited = frozenset(sentence.start for sentence, before in pairs if not before)
+    edited = frozenset(
+        sentence.start for sentence, before in pairs if not (before or sentence.text.endswith(_EDITED))
+    )
     findings = Findings(
         sentences=[_carried_over(before, sentence) if before else sentence for sentence, before in pairs],
         problems=fresh.problems if edited else record.problems,
@@ -112,6 +119,34 @@ class _Travelling:
 
 def _same(a: Work, b: Work) -> bool:
     return (a.title, a.year) == (b.title, b.year) or bool(match(a, b))
+
+
+def _with_citations(project: Project, markdown: str, record: RunRecord) -> str:
+    """A survey's bare keys, cited as they were for the check, also in lines that have changed since."""
+    if not record.respelled:
+        return markdown
+    tokens = set(re.findall(r"[A-Za-z][\w:-]*\d[A-Za-z0-9_-]*", markdown, re.ASCII))
+    own = {work.citekey for work in record.works}
+    keys = [token for token in tokens if token in own or project.ledger.works.get(token)]
+    unchanged = set(record.body.split("\n"))
+    return "\n".join(
+        line if line in unchanged else record.respelled.get(line) or cite_bare_keys(line, keys)
+        for line in markdown.split("\n")
+    )
+
+
+def _without_stale_standings(body: str, record: RunRecord, corpus: Corpus) -> str:
+    """A claim's heading says that it is verified, which lapses when the words below it change."""
+    say, claims = Wording.for_question(record.run.question), {claim.id for claim in record.run.claims}
+    before = {found["id"]: found["text"] for found in _CLAIM.finditer(record.body)}
+
+    def current(found: re.Match[str]) -> str:
+        now, then = (_identities(text, corpus, True) for text in (found["text"], before.get(found["id"], "")))
+        if found["id"] not in claims or set(now.values()) <= set(then.values()):
+            return found[0]
+        return f"### {found['id']} ({say('edited since the check')})\n{found['text']}"
+
+    return _CLAIM.sub(current, body)
 
 
 def _identities(body: str, corpus: Corpus, strict: bool) -> dict[int, tuple[object, ...]]:

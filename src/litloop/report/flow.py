@@ -88,23 +88,16 @@ def count_flow(
         excluded=_reasons(decisions),
         included=len(included),
         by_user=sum(decision.by == "user" for decision in decisions),
-        overridden=len(overridden(ledger, subject)),
+        overridden=_overridden(ledger, subject),
         cited=len(counted),
         cited_in_full=sum(map(ledger.texts.has_full_text, counted)),
         cited_outside=sorted(cited_keys - counted),
     )
 
 
-def overridden(ledger: Ledger, subject: str) -> dict[str, Decision]:
-    """The model's decisions that the user has reversed, by present citekey."""
-    in_force = {each.citekey: each.include for each in ledger.screening.of(subject) if each.by == "user"}
-    return {
-        key: decision
-        for decision in ledger.screening.all(subject)
-        if decision.by == "model"
-        for key in _present(ledger, [decision.citekey])
-        if in_force.get(key, decision.include) != decision.include
-    }
+def _overridden(ledger: Ledger, subject: str) -> int:
+    yours, models = ledger.screening.by(subject, "user"), ledger.screening.by(subject, "model")
+    return sum(key in models and models[key].include != decision.include for key, decision in yours.items())
 
 
 def stages(say: Wording, flow: Flow, *, with_citing: bool = True) -> list[Stage]:

@@ -1,11 +1,11 @@
 """Rules for reading a report's Markdown that the page and the exports share."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from markdown_it import MarkdownIt
 
-from litloop.evidence.prose.pandoc import Citation, IsKey, find_citations
+from litloop.evidence.prose.pandoc import Citation, IsKey, cite, find_citations
 from litloop.works.record import Work
 
 MATHS = (
@@ -38,6 +38,14 @@ def blank_comments(markdown: str) -> str:
 def citations_in(markdown: str, is_key: IsKey) -> list[Citation]:
     prose = _NOT_PROSE.sub(lambda found: "\x01" * len(found[0]), markdown)
     return [c for c in find_citations(prose, is_key) if "\n\n" not in markdown[c.start : c.end]]
+
+
+def cite_bare_keys(text: str, keys: Iterable[str]) -> str:
+    """Survey files may name a work by its key alone."""
+    for key in keys:
+        alone = rf"(?<![A-Za-z0-9_@{{/:.-])[`\[]?{re.escape(key)}(?![A-Za-z0-9_/-]|\.\w)(?:`|\](?!\())?"
+        text = re.sub(alone, f"[{cite(key)}]".replace("\\", r"\\"), text)
+    return text
 
 
 def page_list(pages: Sequence[range]) -> str:

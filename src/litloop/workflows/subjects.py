@@ -1,9 +1,11 @@
 """The run or survey that a user names."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from litloop.errors import InputError
+from litloop.project.files import read_text
 from litloop.project.ledger.searches import Search
 from litloop.project.project import Project
 from litloop.workflows.loops.record import LoopRecord
@@ -21,7 +23,18 @@ class Subject:
     def searches(self, project: Project) -> list[Search]:
         loops = project.ledger.documents.all(LoopRecord)
         scopes = {self.id, *(loop.id for loop in loops if loop.survey and loop.survey.slug == self.id)}
-        return [search for search in project.ledger.searches.of() if search.scope in scopes]
+        # A person who works through a survey searches outside any loop, and lists the queries.
+        listing = self.folder / "queries.md"
+        listed = read_text(listing) if listing.is_file() else ""
+        return [
+            search
+            for search in project.ledger.searches.of()
+            if search.scope in scopes or (not search.scope and _is_listed(search.query, listed))
+        ]
+
+
+def _is_listed(query: str, listing: str) -> bool:
+    return bool(re.search(rf"(?m)(?:^|[`|:：*.-])\s*{re.escape(query)}\s*(?:$|[`|(（*])", listing))
 
 
 def find_subject(project: Project, name: str, *, others: str = "") -> Subject:

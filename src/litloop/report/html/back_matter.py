@@ -1,6 +1,5 @@
 """The search log and the reference list."""
 
-
 from litloop.report.edition import Edition
 from litloop.report.html.prose import plain_markdown
 from litloop.report.html.tags import Html, joined, tag

@@ -1,11 +1,11 @@
 """What a loop that has met its contract leaves in the ledger, the bibliography and its folder."""
 
-from litloop.evidence.bundle import Bundle
-from litloop.evidence.corpus import LedgerCorpus
 from litloop.library import bibliography
-from litloop.project.files import write_document
+from litloop.report.publishing import publish_survey
+from litloop.workflows.loops.contracts.citekeys import with_citations
 from litloop.workflows.loops.contracts.inspection import Inspection
 from litloop.workflows.loops.record import Artifact
+from litloop.workflows.subjects import Subject
 
 
 def deliver(inspection: Inspection) -> list[Artifact]:
@@ -17,7 +17,16 @@ def deliver(inspection: Inspection) -> list[Artifact]:
         project.ledger.quotes.record(quote, loop.id)
     if loop.survey and inspection.decisions:
         project.ledger.screening.replace_models(loop.survey.slug, inspection.decisions)
-    if loop.kind == "survey-report" and inspection.findings:
-        evidence = Bundle.of(inspection.findings, LedgerCorpus(project))
-        write_document(project.layout.inside(loop.folder) / "evidence.json", evidence)
+    if loop.kind == "survey-report" and loop.survey and inspection.findings:
+        survey = Subject(loop.survey.slug, loop.arg, project.layout.inside(loop.folder))
+        path = f"{loop.folder}/report.md"
+        publish_survey(
+            project,
+            survey.folder,
+            survey.title,
+            written=inspection.text(path),
+            checked=with_citations(inspection, path),
+            findings=inspection.findings,
+            searches=survey.searches(project),
+        )
     return [Artifact(path=path, sha256=digest) for path, digest in inspection.digests.items()]

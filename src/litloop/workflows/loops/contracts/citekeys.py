@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from litloop.evidence.citations import cite
 from litloop.evidence.prose.pandoc import find_citations
+from litloop.report.source import cite_bare_keys
 from litloop.workflows.loops.contracts.inspection import Inspection
 from litloop.workflows.loops.contracts.outline import Entry
 from litloop.workflows.loops.contracts.vocabulary import CITEKEY, REFERENCES, TICK, few, weight
@@ -57,11 +57,7 @@ def with_citations(inspection: Inspection, path: str) -> str:
     """The text with each bare key written as a citation, so that its row or sentence is checked too."""
     entries = (entry for entry in inspection.outline(path).all if entry.kind != "code")
     keys = {key for entry in entries for key in bare_keys(inspection, entry) if re.search(r"[\d_]", key)}
-    text = inspection.text(path)
-    for key in keys:
-        alone = rf"(?<![A-Za-z0-9_@{{/:.-])[`\[]?{re.escape(key)}(?![A-Za-z0-9_/-]|\.\w)(?:`|\](?!\())?"
-        text = re.sub(alone, f"[{cite(key)}]".replace("\\", r"\\"), text)
-    return text
+    return cite_bare_keys(inspection.text(path), keys)
 
 
 def citations_bib(inspection: Inspection, path: str) -> Iterator[str]:
