@@ -130,7 +130,7 @@ def restyled(fields: Fields, chance: random.Random) -> Fields:
 
 
 def typed(fields: Fields, number: int) -> str:
-    """The entry in one of four citation styles."""
+    """The entry in one of five citation styles."""
     people = [initials(name) for name in fields["author"].split(" and ")]
     title, year, venue = fields["title"].rstrip("."), fields["year"], fields.get("booktitle") or "arXiv"
     apa = ", ".join(f"{family}, {' '.join(given)}" for family, given in people)
@@ -138,13 +138,19 @@ def typed(fields: Fields, number: int) -> str:
     vancouver = ", ".join(
         f"{family} {re.sub(r'[.-]', '', ''.join(given)).upper()}" for family, given in people[:6]
     )
+    gbt = ", ".join(f"{family} {' '.join(given).replace('.', '')}".upper() for family, given in people[:3])
     styles = (
         f"{apa} ({year}). {title}. In {venue}.",
         f"{ieee}, “{title},” in {venue}, {year}.",
         f"{vancouver}{', et al' * (len(people) > 6)}. {title}. In: {venue}; {year}.",
         f"{fields['author'].replace(' and ', ', ')}. {year}. {title}. In {venue}.",
+        f"{gbt}{', et al' * (len(people) > 3)}. {title}[C]//{venue}. {year}.",
     )
     return f"[{number}] {styles[number % len(styles)]}"
+
+
+def typed_list(entries: Sequence[Fields]) -> str:
+    return "\n".join(typed(fields, number) for number, fields in enumerate(entries, 1))
 
 
 def other_author(fields: Fields, donor: Fields, chance: random.Random) -> Fields:
@@ -167,6 +173,10 @@ def other_word(fields: Fields, donor: Fields, chance: random.Random) -> Fields:
     return fields | {"title": " ".join(words)}
 
 
+def caught(found: list[str]) -> int:
+    return found.count("mismatch") + found.count("not_found")
+
+
 def hallmark() -> None:
     with gzip.open(data("hallmark/dev_public.jsonl.gz"), "rt", encoding="utf-8") as file:
         rows = [json.loads(line) for line in file]
@@ -176,8 +186,8 @@ def hallmark() -> None:
 
     found = statuses([restyled(fields, chance) for fields in valid], valid)
     show("Valid entries, restyled: verified", found.count("verified"), len(found), "target: 98% or more")
-    found = statuses("\n".join(typed(fields, number) for number, fields in enumerate(valid, 1)), valid)
-    show("Valid entries, typed in four citation styles: verified", found.count("verified"), len(found))
+    found = statuses(typed_list(valid), valid)
+    show("Valid entries, typed in five citation styles: verified", found.count("verified"), len(found))
 
     found = statuses([row["fields"] for row in invented], valid)
     show("Hallucinated entries: verified", found.count("verified"), len(found), "target: 2% or less")
@@ -195,9 +205,16 @@ def hallmark() -> None:
         "author": other_author, "year": other_year, "title word": other_word,
     }  # fmt: skip
     for what, alter in alterations.items():
-        found = statuses([alter(fields, chance.choice(valid), chance) for fields in valid], valid)
-        caught = found.count("mismatch") + found.count("not_found")
-        show(f"Valid entries with one {what} altered: caught", caught, len(found), "target: 95% or more")
+        altered = [alter(fields, chance.choice(valid), chance) for fields in valid]
+        found = statuses(altered, valid)
+        show(
+            f"Valid entries with one {what} altered: caught", caught(found), len(found), "target: 95% or more"
+        )
+        # A style may leave the altered author out.
+        lines = (typed_list(entries).split("\n") for entries in (valid, altered))
+        verdicts = zip(statuses(typed_list(altered), valid), *lines, strict=True)
+        found = [status for status, before, after in verdicts if before != after]
+        show("  typed", caught(found), len(found))
     print(
         "The valid entries stand in for the services, so these are not comparable with published live scores."
     )

@@ -73,6 +73,7 @@ def world(monkeypatch):
         {"author": "Reed Ann and Jean-Paul van der Berg and Núñez María"},
         {"author": FIELDS["author"] + " and {Lichen Survey Consortium}"},
         {"title": "{LICHEN} Growth on Coastal Granite for Five Years."},
+        {"author": "Reed, A. and van der Berg, J. and N??ez, M."},
         {"journal": "J. Rock Ecol."},
         {"doi": "https://doi.org/10.5555/ROCK.1."},
         {"doi": None, "journal": None},
@@ -93,6 +94,7 @@ def test_another_way_of_writing_is_no_false_alarm(check, trusted, changes):
         ({"year": "2021"}, "year_mismatch"),
         ({"title": "Lichen growth on inland granite for five years", "doi": None}, "title_mismatch"),
         ({"title": "Lichen growth on coastal granite in five years"}, "title_mismatch"),
+        ({"title": "Lichens growth on coastal granite for five years"}, "title_mismatch"),
         ({"journal": "Journal of Soil Ecology"}, "venue_mismatch"),
         ({"doi": "10.5555/rock.2"}, "doi_mismatch"),
         (INVENTED | {"doi": FIELDS["doi"]}, "doi_mismatch"),
@@ -115,6 +117,10 @@ def test_fields_that_do_not_belong_together_are_a_fault(check, trusted, changes,
             True,
         ),
         ("Stroke; a journal of cerebral circulation", "Stroke", True),
+        ("Adv. Neural Inf. Process. Syst.", "NeurIPS", True),
+        ("CMAJ Canadian Medical Association Journal", "Canadian Medical Association Journal", True),
+        ("Oikos-The Journal of the Nordic Society", "Oikos", True),
+        ("IEEE_J_PAMI", "IEEE Transactions on Pattern Analysis and Machine Intelligence", True),
         ("ICLR", "International Conference on Machine Learning", False),
         ("JAMA", "JAMA Psychiatry", False),
         ("Nature", "Nature Medicine", False),
@@ -122,6 +128,11 @@ def test_fields_that_do_not_belong_together_are_a_fault(check, trusted, changes,
 )
 def test_venues_are_known_by_their_nicknames(check, trusted, cited, known, agree):
     assert check(*trusted(journal=known), journal=cited)[2] == ([] if agree else ["venue_mismatch"])
+
+
+def test_the_year_of_appearing_online_is_no_fault(check, trusted):
+    assert check(*trusted(volume="12"), year="2019") == (0, "verified", ["year_differs"])
+    assert check(*trusted(volume="12"), year="2019", volume="12") == (1, "mismatch", ["year_mismatch"])
 
 
 def test_a_finding_shows_both_values_the_source_and_the_line(cli, root, trusted):
@@ -293,6 +304,21 @@ def test_fix_corrects_a_copy_and_keeps_all_else(cli, root, trusted):
         ("reed", "verified"),
         ("fake", "not_found"),
     ]
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        '@article(k, TITLE = "{title}", date = {{2017-03}}, note = {{a, year = b}}, doi = {{10.5555/x}})',
+        '@article{{k,\n title = {{{title}}},\n note = "a, year = b",\n doi={{10.5555/x}}, year=2017,\n}}',
+    ],
+)
+def test_fix_reads_bibtex_however_it_is_laid_out(cli, root, trusted, entry):
+    (root / "refs.bib").write_text(entry.format(title=PAPER.title), encoding="utf-8")
+    cli("check", "refs.bib", "--fix", "new.bib", *trusted())
+    (fixed,) = read_records(root / "new.bib").entries
+    assert (fixed.work.year, fixed.work.doi) == (2020, PAPER.doi)
+    assert "a, year = b" in (root / "new.bib").read_text(encoding="utf-8")
 
 
 def test_fix_never_replaces_a_file(cli, root, trusted):

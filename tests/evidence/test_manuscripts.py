@@ -96,7 +96,14 @@ def test_authors_and_years_are_tied_to_entries(read, typed, tied):
     assert (words(manuscript), manuscript.dangling) == (tied, [])
 
 
-@pytest.mark.parametrize("typed", ["地衣生长缓慢（张伟等，2017）。", "据张伟等（2017）报道，地衣生长缓慢。"])
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "地衣生长缓慢（张伟等，2017）。",
+        "据张伟等（2017）报道，地衣生长缓慢。",
+        "甲、等人（2016）与张伟等（2017）。",
+    ],
+)
 def test_chinese_authors_are_tied(read, typed):
     manuscript = read(typed + NAMED)
     assert cited_keys(manuscript.body.text) == [manuscript.references[-1].key]
@@ -109,12 +116,29 @@ def test_chinese_authors_are_tied(read, typed):
         ("One.\nTwo [1].", "[1]", True),
         ("One.\nTwo (Reed, 2015)." + NAMED, "Reed 2015", True),
         ("One.\nRecently, Stone et al. (2015) agreed." + NAMED, "Stone et al. 2015", True),
+        ("One.\nStone (2015) found more." + NAMED, "Stone 2015", True),
         ("One.\nIt was seen in Germany (2015)." + NAMED, "Germany 2015", False),
     ],
 )
 def test_a_citation_without_an_entry_dangles(read, text, typed, sure):
     (dangling,) = read(text).dangling
     assert (dangling.typed, dangling.sure, dangling.place.number) == (typed, sure, 2)
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("It grows [2]." + NUMBERED.replace("# References", ""), 5),
+        ("It grows (Reed, 2020)." + NAMED.replace("## References", ""), 8),
+    ],
+)
+def test_a_list_needs_no_heading(read, text, count):
+    manuscript = read(text)
+    assert (len(manuscript.references), len(cited_keys(manuscript.body.text)), manuscript.dangling) == (
+        count,
+        1,
+        [],
+    )
 
 
 def test_text_after_the_list_is_still_prose(read):

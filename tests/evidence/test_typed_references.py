@@ -91,6 +91,20 @@ def test_a_list_is_separated_however_it_is_marked_and_wrapped(style, marker, wid
             [("", "Reed, Ann. 2020. Rock. Oikos."), ("", "Reed, Ann. 2021. Moss. Oikos.")],
         ),
         ("[1] Rock. 2020.\n© 2024 by the authors", [("1", "Rock. 2020.")]),
+        (
+            "Reed, A. (2020). Rock. Oikos, 3.\nWu X. Moss. Oikos. 2019;1:2.\n"
+            "张伟.地衣学[M].北京:科学出版社,2001.",
+            [
+                ("", "Reed, A. (2020). Rock. Oikos, 3."),
+                ("", "Wu X. Moss. Oikos. 2019;1:2."),
+                ("", "张伟.地衣学[M].北京:科学出版社,2001."),
+            ],
+        ),
+        (
+            "Ann Reed. Rock. 2011. doi: 10.5555/a.2011.\n16. URL https://example.org/a.",
+            [("", "Ann Reed. Rock. 2011. doi: 10.5555/a.2011.16. URL https://example.org/a.")],
+        ),
+        ("[Gö16] Rock. 2016.\n[BCD+19] Moss. 2019.", [("Gö16", "Rock. 2016."), ("BCD+19", "Moss. 2019.")]),
         ("https://doi.org/10.5555/a\n10.5555/b", [("", "https://doi.org/10.5555/a"), ("", "10.5555/b")]),
     ],
 )

@@ -113,12 +113,19 @@ def test_superscripts_drawn_numbers_and_tracked_changes(read):
     assert (cited_keys(manuscript.body.text), manuscript.dangling) == (["1", "2"], [])
 
 
+def test_pandoc_citations_stay_citations_in_word(read):
+    assert cited_keys(read(paragraph(run("Mail @home that it grows [@reed; @wu]."))).body.text) == [
+        "reed",
+        "wu",
+    ]
+
+
 def test_what_pandoc_renders_is_read_back(cli, root):
     works = [
         w.model_copy(update={"citekey": f"k{n}", "venue": "Oikos"}) for n, w in enumerate(samples.many(3))
     ]
     (root / "refs.bib").write_text(write_records(works, "bib"), encoding="utf-8")
-    text = "It grows [@k0; @k1, p. 4]. As @k2 showed, it lasts.\n\n# References\n"
+    text = "It grows [@k0; @k1, p. 4]. As @k2 showed, it lasts.\n"
     command = [needs.program("pandoc"), "--citeproc", "--bibliography=refs.bib", "--output=paper.docx"]
     subprocess.run(command, input=text, text=True, check=True)
     found = cli("check", "paper.docx", "--against", "refs.bib", "--offline", "--json").json

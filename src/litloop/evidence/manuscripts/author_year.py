@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from litloop.evidence.manuscripts.located import Edit, Located
 from litloop.evidence.manuscripts.manuscript import Dangling, citation
@@ -162,6 +163,7 @@ def _leads(name: str, reference: Reference) -> bool:
     return _is(name, people[0]) or bool(re.match(rf"[^.]*[(\[]{re.escape(name)}[)\]]", reference.typed))
 
 
+@lru_cache(maxsize=50_000)
 def _is(name: str, author: Author) -> bool:
     if count_cjk(name):
         return name.endswith(author.family + author.given)

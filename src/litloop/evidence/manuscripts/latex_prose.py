@@ -24,7 +24,7 @@ _SILENT = re.compile(
     rf"|\\(?:setlength|setcounter|multicolumn|multirow|resizebox){ARGUMENT}{ARGUMENT}"
     rf"|\\(?:printbibliography|\w+rule|hline|centering){OPTION}?"
     r"|\\begin\{(?P<drawn>equation|align|gather|multline|eqnarray|displaymath|tikzpicture|algorithmic)\*?\}"
-    r"(?s:.*?)\\end\{(?P=drawn)\*?\}|(?<!\\)\\\[(?s:.*?)\\\]"
+    r"(?s:(?!\\begin\{(?P=drawn)\}).)*?\\end\{(?P=drawn)\*?\}|(?<!\\)\\\[(?s:.{0,2000}?)\\\]"
 )
 _HEADING = re.compile(rf"\\(?:title|part|chapter|(?:sub)*section|(?:sub)?paragraph)\*?{OPTION}?{ARGUMENT}")
 _TABULAR = re.compile(

@@ -23,8 +23,8 @@ OPTION = r"(?:\s*\[[^][]*\])"
 _UNSEEN = re.compile(
     r"(?P<kept>\\(?:url|href)\{[^{}\n]*\}|\\[%\\])"
     r"|(?P<verb>\\verb\*?([^\w\s]).*?\3)"
-    r"|\\begin\{(comment|[vV]erbatim\*?|lstlisting|minted|filecontents\*?)\}(?s:.*?)\\end\{\4\}"
-    r"|\\iffalse\b(?s:.*?)\\(?:fi|else)\b"
+    r"|\\begin\{(comment|[vV]erbatim\*?|lstlisting|minted|filecontents\*?)\}(?s:.*?)(?:\\end\{\4\}|\Z)"
+    r"|\\iffalse\b(?:(?!\\iffalse|\\begin\{document)(?s:.))*?\\(?:fi|else)\b"
     r"|%.*(?:\n[ \t]*(?=\S))?"
 )
 _INCLUDE = re.compile(
@@ -105,13 +105,12 @@ def _expanded(text: Located) -> Located:
         name: macro for name, macro in macros.items() if "@" not in name + macro[1] and len(macro[1]) < 500
     }
     text = text.sub(_DEFINITION, "")
+    longest = 2 * len(text.text) + 100_000
     for _ in range(_MACRO_DEPTH):
         for name, (count, body) in macros.items():
-            if (
-                f"\\{name}" in text.text
-                and f"\\{name}" not in body
-                and len(text.text) < _MOST_CHARACTERS // 10
-            ):
+            uses = text.text.count(f"\\{name}")
+            # Macros that call each other can grow without bound.
+            if uses and f"\\{name}" not in body and len(text.text) + uses * len(body) < longest:
                 text = _replaced(text, name, count, body)
     return text
 
@@ -121,3 +120,9 @@ def _replaced(text: Located, name: str, count: int, body: str) -> Located:
         return re.sub(r"#(\d)", lambda mark: call[int(mark[1])] if 0 < int(mark[1]) <= count else "", body)
 
     return text.sub(rf"\\{name}(?![A-Za-z]){ARGUMENT * count}", filled)
+
+
+def own_body(path: Path, raw: str) -> Located:
+    """The body of one file's text, without the files that it includes."""
+    text = _expanded(Located.of_file(path, raw).sub(_UNSEEN, lambda found: found["kept"] or ""))
+    return text.between(*document.span(1)) if (document := _DOCUMENT.search(text.text)) else text

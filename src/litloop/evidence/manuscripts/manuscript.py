@@ -9,6 +9,8 @@ from litloop.evidence.citations import cite
 from litloop.evidence.manuscripts.located import Located
 from litloop.evidence.references.reference import Place, Reference
 
+_MARKUP = re.compile(r"(?P<cited>\[@[^][\n]+\])|(?<!\w)@|`")
+
 
 @dataclass(frozen=True)
 class Dangling:
@@ -44,5 +46,5 @@ def citation(keys: Iterable[str]) -> str:
 
 
 def as_prose(text: Located) -> Located:
-    """Plain text, made safe to read as Markdown: no stray citations, code or indentation."""
-    return text.sub(r"(?m)^[ \t]+", "").sub(re.compile(r"(?<!\w)@|`"), lambda found: f"\\{found[0]}")
+    """Plain text, made safe to read as Markdown: no code or indentation, and only `[@key]` cites."""
+    return text.sub(r"(?m)^[ \t]+", "").sub(_MARKUP, lambda found: found["cited"] or f"\\{found[0]}")

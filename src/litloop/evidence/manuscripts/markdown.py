@@ -13,8 +13,9 @@ from litloop.evidence.manuscripts.typed import read_typed
 _REPORT = "<!-- litloop report"
 _HEAD = re.compile(r"\A\s*<!-- litloop report[^>]*-->(?:\s*# .*)?(?:\s*> \*\*.*(?:\n>.*)*)?")
 _APPENDIX = re.compile(r"^<!-- litloop appendix -->", re.MULTILINE)
-_UNCITING_LINE = re.compile(r"^(?:#|\||- \*\*|  - |(?!(?:.+\n)*?.*(?<![\w\\/])@)).*", re.MULTILINE)
-_NOT_PROSE = re.compile(r"^(```|~~~).*?^\1|<!--.*?-->", re.MULTILINE | re.DOTALL)
+_DRAWN_LINE = re.compile(r"^(?:#|\||- \*\*|  - ).*", re.MULTILINE)
+_PARAGRAPH = re.compile(r".+(?:\n.+)*")
+_NOT_PROSE = re.compile(r"^(```|~~~).*?^\1|<!--(?:(?!<!--).)*?-->", re.MULTILINE | re.DOTALL)
 
 
 def read_markdown(path: Path, text: str) -> Manuscript:
@@ -41,5 +42,6 @@ def _report_body(report: Located) -> Located:
     report = report.sub(_HEAD, "")
     if not (appendix := _APPENDIX.search(report.text)):
         return report
-    added = report.between(appendix.end()).sub(_UNCITING_LINE, "")
+    added = report.between(appendix.end()).sub(_DRAWN_LINE, "")
+    added = added.sub(_PARAGRAPH, lambda found: found[0] if cited_keys(found[0]) else "")
     return Located.joined([report.between(0, appendix.start()), added])

@@ -10,6 +10,7 @@ from litloop.evidence.manuscripts.numeric import tie_numbers
 from litloop.evidence.references.reference import Reference
 from litloop.evidence.references.splitting import TAG
 
+_OPENING = 10_000
 _TAGS = re.compile(rf"\[((?:{TAG}(?:, ?)?)+)\]")
 
 
@@ -18,12 +19,14 @@ def read_typed(document: Located) -> Manuscript:
     body, references = take_list(document)
     if references:
         return tie(body, references)
-    pasted = read_list(document)
-    if looks_like_list(pasted) and not any(
-        re.search(r"\w\s?\[\d+\]", reference.typed) for reference in pasted
-    ):
-        return Manuscript(references=pasted)
+    if _is_pasted_list(document.between(0, _OPENING)):
+        return Manuscript(references=read_list(document))
     return tie(document, [])
+
+
+def _is_pasted_list(opening: Located) -> bool:
+    entries = read_list(opening)
+    return looks_like_list(entries) and not any(re.search(r"\w\s?\[\d+\]", entry.typed) for entry in entries)
 
 
 def tie(body: Located, references: list[Reference], *, from_pdf: bool = False) -> Manuscript:

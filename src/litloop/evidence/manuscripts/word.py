@@ -107,6 +107,9 @@ class _Reader:
         style = _value(paragraph, "pPr/pStyle").lower()
         if HEADING.match(text):
             self._numbers = {}
+        elif "bibliography" in style and self._numbers is None:
+            # Pandoc and the reference managers give their list a style, and no heading.
+            self._numbers, text = {}, f"# References\n\n{text}"
         elif re.match("heading|title", style) or _value(paragraph, "pPr/outlineLvl") not in ("", "9"):
             text = f"# {text}"
         elif self._numbers is not None and (series := _value(paragraph, "pPr/numPr/numId")) not in ("", "0"):

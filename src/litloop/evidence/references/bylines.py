@@ -40,6 +40,7 @@ _STYLES = [
         ),
         (rf"{_DOTTED} ?{_FAMILY}{_SUFFIX}{_ENDS}", ""),
         (rf"(?:{_WHOLE}|{_IDEOGRAPHS}){_ENDS}|{_IDEOGRAPHS}(?=and )", ""),
+        (rf"{PARTICLE}*{NAME_WORD}(?=,? et al\b)", ""),
         (rf"{_FAMILY}, {_DOTTED}(?=, {NAME_WORD} )", rf"{_WHOLE}{_ENDS}"),
         (rf"{_INVERTED}(?:(?<=\.)|{_ENDS})", rf"(?:{_INVERTED}(?=;|\.| \()|{_WHOLE}{_ENDS})"),
     )

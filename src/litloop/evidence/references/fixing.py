@@ -114,9 +114,7 @@ def _bibtex(file: Path, entries: Sequence[Checked], encoding: str | None) -> str
         opening = re.compile(rf"@\w+\s*[{{(]\s*{re.escape(entry.reference.key)}\s*,")
         if found := opening.search(text, starts[(entry.reference.place.number or 1) - 1]):
             end = _end_of_fields(text, found)
-            fields = _mended(
-                split_outside_braces(text[found.end() : end], r",(?=\s*(?:%.*\s*)*[\w-]+\s*=)"), entry
-            )
+            fields = _mended(_fields(text[found.end() : end]), entry)
             text = text[: found.start()] + _left(entry) + found[0] + ",".join(fields) + text[end:]
     return text
 
@@ -131,6 +129,17 @@ def _end_of_fields(text: str, opening: re.Match[str]) -> int:
             return opening.end() + len(rest[: mark.start()].rstrip().removesuffix(","))
         depth += {"{": 1, "}": -1}.get(mark[0], 0)
     return opening.end()
+
+
+def _fields(text: str) -> list[str]:
+    """Cut at each comma that is outside braces and quotes."""
+    fields: list[str] = []
+    for piece in split_outside_braces(text, ","):
+        if fields and len(split_outside_braces(fields[-1], '"')) % 2 == 0:
+            fields[-1] += f",{piece}"
+        else:
+            fields.append(piece)
+    return fields
 
 
 def _mended(fields: list[str], entry: Checked) -> list[str]:

@@ -6,11 +6,17 @@ from typing import Any
 from litloop.evidence.references.bylines import CAPITAL, YEAR, read_byline
 from litloop.works.identifiers import parse_arxiv, parse_doi
 from litloop.works.record import Author, Work
+from litloop.works.script import count_cjk
 from litloop.works.titles import FILLER, Likeness, compare_titles, read_title
 
 LONGEST_ENTRY = 4000
 UNDATED = r"n\.\s?d\.|[Ii]n press|[Ff]orthcoming"
 
+_NARROW = {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)} | {ord("．"): ". ", ord("。"): ". "}
+# Chinese styles set no space after a mark, even in an English entry.
+_CRAMPED = re.compile(
+    r"(?<=[.,])(?=[^\W\d]{2})|(?<=[^\W\d],)(?=\w)|(?<=\d,)(?=\d+[(:])|(?<=[:)])(?=[^\W\da-z])"
+)
 _LINK = re.compile(r"(?:\b(?:doi|DOI|URL):?\s*)?(?:<?https?://\S+|\bwww\.\S+|\b10\.\d{4,9}/\S+)")
 _URL = re.compile(r"https?://[^\s<>]+[^\s<>.,;)]")
 _ARXIV = re.compile(
@@ -33,7 +39,9 @@ _MORE_NAMES = re.compile(
     rf"(?=.*?(?:,|\band\b))[^\d“\"(]+?(?:[,.] (?=[“\"]|{YEAR}[a-z]?\. \w)| (?=\({YEAR}[a-z]?\)\.? [^\W\d]))"
 )
 _EDITORS = re.compile(r"\(?(?:[Ee]ds?|[Ee]ditors?)\b\.?\)?[.,:]?\s*")
-_QUOTED = re.compile(r"[“\"„«](.+?)(?:[,.?!][”\"“»]|[”\"“»][,.])|[‘'](.+?)(?:[,.][’']|[’'][,.])|\*(.+?)\*")
+_QUOTED = re.compile(
+    r"[“\"„«](.+?)(?:[,.?!][”\"“»]|[”\"“»][,.])|[‘'](.+?)(?:[,.][’']|[’'][,.])|\*(.+?)\*|《(.+?)》"
+)
 _MEDIUM = re.compile(r"\s*[\[［]([A-Z]{1,2})(?:/[A-Z]{2})?[\]］][./]*")
 _MEDIA = {
     "J": "article-journal",
@@ -134,13 +142,16 @@ def reread(typed: str, reading: Work, title: str) -> Work:
 
 
 def _tidy(typed: str) -> str:
-    text = " ".join(typed[:LONGEST_ENTRY].split()).replace("**", "").replace("．", ". ")
+    text = " ".join(typed[:LONGEST_ENTRY].split()).replace("**", "").translate(_NARROW)
     text = re.sub(r"\[([^][]*)\]\((https?://\S+)\)", r"\1 \2", text)
     return re.sub(r"(?<![\w/])_([^_]+)_(?!\w)", r"*\1*", re.sub(r"\\([][_&*.()<>#@-])", r"\1", text))
 
 
 def _without_links(text: str) -> str:
-    return " ".join(_ASIDES.sub(" ", _LINK.sub(" ", text)).split()).rstrip(" .,;") + "."
+    text = _ASIDES.sub(" ", _LINK.sub(" ", text))
+    if count_cjk(text) or _MEDIUM.search(text):
+        text = _CRAMPED.sub(" ", text)
+    return " ".join(text.split()).rstrip(" .,;") + "."
 
 
 def _identifiers(text: str) -> dict[str, Any]:
@@ -182,7 +193,7 @@ def _is_body(lead: str) -> bool:
     return (
         named
         and lead.split()[-1].lower() not in (*FILLER, "since")
-        and not re.search(r"\w{2}[.:] |[“\"]|\d{2}|\.,|, \w\.", lead)
+        and not re.search(r"\w{2}[.:] |\][./]|[“\"]|\d{2}|\.,|, \w\.", lead)
     )
 
 
@@ -199,7 +210,7 @@ def _title(text: str, *, commas: bool, dated_last: bool) -> tuple[str, str, str]
     if medium := _MEDIUM.search(text):
         return text[: medium.start()], text[medium.end() :], _MEDIA.get(medium[1], "document")
     if quoted := _QUOTED.match(text):
-        title = quoted[1] or quoted[2] or quoted[3]
+        title = next(filter(None, quoted.groups()))
         mark = quoted[0][-2] if quoted[0][-2] in "?!" and not quoted[3] else ""
         return title.rstrip(".,") + mark, text[quoted.end() :], ""
     patterns = (_STOP, _QUESTION, _IMPRINT, *[_COMMA] * commas)
@@ -215,7 +226,7 @@ def _title(text: str, *, commas: bool, dated_last: bool) -> tuple[str, str, str]
 
 def _container(text: str, kind: str) -> dict[str, Any]:
     """Venue, volume and pages, from what follows the title."""
-    text = text.replace("*", "").lstrip(" .,/")
+    text = re.sub("[*《]", "", text).replace("》", ", ").lstrip(" .,/")
     text = _DAYS.sub("", text)
     volume, pages = _VOLUME.search(text), _NAMED_PAGES.search(text) or _PAGES.search(text)
     kind = kind or next((kind for kind, sign in _KINDS if re.search(sign, text)), "")
@@ -243,7 +254,7 @@ def _year(text: str) -> int | None:
     for pattern in (
         rf"\((?:[^()]* )?({YEAR})[a-z]?\)",
         rf"\b({YEAR})(?: \w{{3}}(?: \d+)?)?;",
-        rf"(?<![:\d])\b({YEAR})[a-z]?\b",
+        rf"(?<![:\d])\b({YEAR})(?:[a-z]?\b|年)",
     ):
         if years := re.findall(pattern, text):
             return int(years[-1])

@@ -25,7 +25,7 @@ _BULLET = re.compile(r"\s*[-*+•]\s+()")
 _DATE = re.compile(rf"(?<!\d){YEAR}(?!\d)|{UNDATED}")
 _DATE_NEXT = re.compile(rf"[.,]? ?[(\[]?(?:{YEAR}[a-z]?\b|{UNDATED})\)?[.,:]? ?\S")
 _DITTO = re.compile(r"[-—–_]{3,}(?=[.,]? )")
-_FINISHED = re.compile(r"(?:[.。\d)\]]|https?://\S+)[*_]?$")
+_FINISHED = re.compile(r"(?:[.。．\d)\]]|https?://\S+)[*_]?$")
 _OPEN_LINK = re.compile(r"(?:https?:|www\.|doi:|\b10\.\d{4,9}/)\S*$", re.IGNORECASE)
 _LINK_TAIL = re.compile(r"[\w/%#?=&~()-]*(?:[\d/=_]|\.\w)\S*(?: |$)")
 _OWN_FIELD = re.compile(
@@ -36,6 +36,7 @@ _AFTERWORD = re.compile(
     r"(?:[A-Z]\.? )?(?:Appendi(?:x|ces)|APPENDI(?:X|CES)|Acknowledge?ments?|Supplementary|附录)\b)"
 )
 _MOST_SKIPPED = 3
+_MOST_LINES = 40
 
 
 @dataclass
@@ -113,9 +114,10 @@ def _cut(lines: list[str], starts: dict[int, tuple[str, int]]) -> list[Item]:
 
 def _unmarked(lines: list[str]) -> list[Item]:
     """Without markers, an entry starts where the last is complete and an author list begins."""
+    if items := _one_a_line(lines):
+        return items
     indents = Counter(line[0].isspace() for line in lines if line.strip())
     hanging = indents[True] > indents[False] / 3 and not next(filter(str.strip, lines), "")[:1].isspace()
-    items: list[Item] = []
     for index, line in enumerate(lines):
         if not line.strip():
             continue
@@ -125,7 +127,19 @@ def _unmarked(lines: list[str]) -> list[Item]:
     return items
 
 
+def _one_a_line(lines: list[str]) -> list[Item]:
+    """A list that is not wrapped, as a word processor or a chatbot gives it, whatever its styles."""
+    filled = {index: line.strip() for index, line in enumerate(lines) if line.strip()}
+    starts = {index: line for index, line in filled.items() if not _OWN_FIELD.match(line)}
+    whole = sum(
+        len(line) > 20 and bool(_DATE.search(line) and _FINISHED.search(line)) for line in starts.values()
+    )
+    return _cut(lines, dict.fromkeys(starts, ("", 0))) if whole > 0.75 * len(starts) > 1 else []
+
+
 def _starts_entry(lines: list[str], index: int, current: Item) -> bool:
+    if len(current.lines) > _MOST_LINES:
+        return True
     so_far, line = current.text, lines[index].strip()
     finished = bool(_FINISHED.search(so_far))
     if _is_only_opening(so_far) or _finishes_link(so_far, line):
@@ -175,7 +189,7 @@ def _without_afterword(lines: list[str]) -> list[str]:
         done = _FINISHED.search(_unwrapped(lines[:index])) and _DATE.search(" ".join(lines[:index]))
         if (
             _AFTERWORD.match(line.strip())
-            or index > 40
+            or index > _MOST_LINES
             or (done and not line.strip() and _is_prose(lines[index:]))
         ):
             return lines[:index]
