@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import PurePath
 
 from pydantic import BaseModel
@@ -10,10 +11,11 @@ from pydantic import BaseModel
 from litloop.project.ledger import Ledger
 from litloop.project.ledger.screening import Decision
 from litloop.project.ledger.searches import Search
+from litloop.project.ledger.works.repeats import Repeats
 from litloop.report.wording import Wording
 
 _FINDING = ("search", "cited_by", "references")
-_REASONS_SHOWN = 6
+_MOST_LISTED = 8
 
 
 class Flow(BaseModel):
@@ -74,7 +76,7 @@ def count_flow(
     decisions = ledger.screening.of(subject)
     cited_keys = set(_present(ledger, cited))
     unsought = {*others, *cited_keys, *(decision.citekey for decision in decisions)} - set(listed)
-    supplied = Counter(name for key in sorted(unsought) for name in _origins(ledger, key))
+    supplied = Counter(_origins(ledger, sorted(unsought)))
     works = len(set(listed)) + len(unsought)
     included = {decision.citekey for decision in decisions if decision.include}
     counted = cited_keys & included if decisions else cited_keys
@@ -108,7 +110,8 @@ def stages(say: Wording, flow: Flow, *, with_citing: bool = True) -> list[Stage]
 
 def _stages(say: Wording, flow: Flow, with_citing: bool) -> Iterator[Stage]:
     sources = [f"{name}: {count:,}" for name, count in flow.searched.items()]
-    sources += [f"{say('{name}, not by a search', name=name)}: {n:,}" for name, n in flow.supplied.items()]
+    label = "{name}, outside the logged searches" if flow.searched else "{name}"
+    sources += _listed(say, {say(label, name=name): n for name, n in flow.supplied.items()}, "others")
     yield Stage(
         Box(say("Records identified"), flow.identified, sources),
         [
@@ -119,9 +122,9 @@ def _stages(say: Wording, flow: Flow, with_citing: bool) -> Iterator[Stage]:
     last = Box(say("Distinct works"), flow.works)
     if flow.screened or not with_citing:
         yield Stage(last, [Box(say("Not screened"), flow.unscreened)])
-        yours = say("{count} decided by you, {reversed} against the model", **_yours(flow))
-        excluded = Box(say("Excluded"), flow.screened - flow.included, _listed(say, flow.excluded))
-        yield Stage(Box(say("Screened"), flow.screened, [yours] * bool(flow.by_user)), [excluded])
+        reasons = _listed(say, flow.excluded, "other reasons")
+        excluded = Box(say("Excluded"), flow.screened - flow.included, reasons)
+        yield Stage(Box(say("Screened"), flow.screened, _yours(say, flow)), [excluded])
         last = Box(say("Included"), flow.included)
     yield Stage(last, [Box(say("Not cited"), last.count - flow.cited)] * with_citing)
     if with_citing:
@@ -129,15 +132,16 @@ def _stages(say: Wording, flow: Flow, with_citing: bool) -> Iterator[Stage]:
         yield Stage(Box(say("Cited"), flow.cited, [f"{name}: {n:,}" for name, n in read.items() if n]))
 
 
-def _yours(flow: Flow) -> dict[str, str]:
-    return {"count": f"{flow.by_user:,}", "reversed": f"{flow.overridden:,}"}
+def _yours(say: Wording, flow: Flow) -> list[str]:
+    counts = {"decided by a person": flow.by_user, "of these, against the model": flow.overridden}
+    return [f"{say(name)}: {count:,}" for name, count in counts.items() if count]
 
 
-def _listed(say: Wording, reasons: dict[str, int]) -> list[str]:
-    ranked = list(reasons.items())
-    lines = [f"{reason or say('no reason given')}: {n:,}" for reason, n in ranked[:_REASONS_SHOWN]]
-    rest = sum(count for _, count in ranked[_REASONS_SHOWN:])
-    return lines + [f"{say('other reasons')}: {rest:,}"] * bool(rest)
+def _listed(say: Wording, counts: dict[str, int], others: str) -> list[str]:
+    ranked = Counter(counts).most_common()
+    lines = [f"{name or say('no reason given')}: {n:,}" for name, n in ranked[:_MOST_LISTED]]
+    rest = sum(count for _, count in ranked[_MOST_LISTED:])
+    return lines + [f"{say(others)}: {rest:,}"] * bool(rest)
 
 
 def _present(ledger: Ledger, keys: Iterable[str]) -> list[str]:
@@ -152,11 +156,13 @@ def _fetched(searches: Sequence[Search]) -> Counter[str]:
     return +fetched
 
 
-def _origins(ledger: Ledger, key: str) -> list[str]:
+def _origins(ledger: Ledger, keys: Sequence[str]) -> Iterator[str]:
     """One name for each record that the user's exports held. Completing a record does not find it again."""
-    origins = [record.origin for record in ledger.works.records(key)]
-    exported = [origin for origin in origins if origin.kind == "import"]
-    return [PurePath(origin.name).name for origin in exported or origins[:1]]
+    copies = cache(lambda name: (ledger.documents.get(Repeats, name) or Repeats()).copies)
+    for records in map(ledger.works.records, keys):
+        for record in [each for each in records if each.origin.kind == "import"] or records[:1]:
+            name = record.origin.name
+            yield from [PurePath(name).name] * copies(name).get(record.fingerprint, 1)
 
 
 def _reasons(decisions: Sequence[Decision]) -> dict[str, int]:

@@ -1,13 +1,16 @@
 """Taking in the records of one file or one answer: each updates, joins or starts a work."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
 from litloop.project.clock import now
+from litloop.project.ledger.documents import Documents
 from litloop.project.ledger.works.blocks import Blocks, block_hashes, version_hashes
 from litloop.project.ledger.works.records import Origin, Record, digest, serialised
+from litloop.project.ledger.works.repeats import Repeats
 from litloop.project.ledger.works.tables import Tables
 from litloop.works.citekeys import suggest_citekey
 from litloop.works.comparison import Comparison
@@ -46,6 +49,7 @@ class Intake:
         """Works whose state in `_works` is a quick merge, to be derived in full at the end."""
         self._joined: dict[int, int] = {}
         self._taken: set[int] = set()
+        self._copies: Counter[int] = Counter()
         self._seen_before = tables.records.any_from(origin)
 
     def run(self) -> list[Stored]:
@@ -53,6 +57,8 @@ class Intake:
         self._tables.db.execute("PRAGMA cache_size = -64000")
         results = [self._take(record) for record in self._records]
         self._blocks.flush()
+        if self._origin.kind == "import" and (copies := {f: n for f, n in self._copies.items() if n > 1}):
+            Documents(self._tables.db).put(self._origin.name, Repeats(copies=copies))
         for work_id in sorted(self._changed - self._joined.keys()):
             self._works[work_id] = self._tables.derive(work_id)
         return [self._final(work_id, stored) for work_id, stored in results]
@@ -75,6 +81,7 @@ class Intake:
         fingerprint = digest(data)
         holders = self._tables.records.holders(fingerprint)
         repeated = fingerprint in self._taken
+        self._copies[fingerprint] += 1
         if work_id := holders.get(self._origin):
             return work_id, Stored(record, "merged", _IDENTICAL) if repeated else Stored(record, "unchanged")
         self._taken.add(fingerprint)
