@@ -14,7 +14,7 @@ REPOSITORY = Path(__file__).parents[2]
 def missing(what):
     if os.environ.get("CI"):
         pytest.fail(f"CI must provide {what}")
-    pytest.skip(f"needs {what}")
+    pytest.skip(f"needs {what}", allow_module_level=True)
 
 
 def data(relative):

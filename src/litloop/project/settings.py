@@ -109,8 +109,8 @@ class Settings(BaseSettings):
     """How much history a request may carry before old tool results are dropped."""
     judge: JudgeName | None = None
     """Who decides whether a passage supports a sentence. Default: the first that is available."""
-    local_judge: str | None = None
-    """Hugging Face name or folder of the entailment model for the `local` judge, if not the default."""
+    local_judge: str = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
+    """Hugging Face name or folder of the `local` judge's entailment model; `none` switches it off."""
     embedder: str = "Xenova/all-MiniLM-L6-v2"
     """Hugging Face name or folder of the ONNX model that refines ranking; `none` for keywords only."""
     offline: bool = False
