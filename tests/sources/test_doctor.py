@@ -61,3 +61,11 @@ def test_a_model_without_its_key_is_a_problem(doctor, monkeypatch):
     monkeypatch.setenv("LITLOOP_MODEL", "deepseek:deepseek-flash")
     code, checks = doctor("--offline")
     assert code == 1 and "DEEPSEEK_API_KEY" in checks["model"]["detail"]
+
+
+def test_a_damaged_ledger_and_a_wrong_address_are_named_beside_the_rest(cli, world, root, monkeypatch):
+    (root / "research").mkdir()
+    (root / "research" / "ledger.sqlite").write_text("not a database " * 20)
+    monkeypatch.setenv("LITLOOP_DATACITE_URL", f"{world.url}/elsewhere")
+    states = {check["name"]: check["state"] for check in cli("doctor", "--json").json["checks"]}
+    assert (states["library"], states["datacite"], states["openalex"]) == ("problem", "warning", "ok")

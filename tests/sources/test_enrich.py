@@ -79,3 +79,10 @@ def test_lists_as_people_keep_them(cli, world, root, content):
 def test_bad_arguments_are_explained(cli, world, arguments, cause):
     outcome = cli("enrich", *arguments)
     assert outcome.code == 2 and cause in outcome.err and not world.requests
+
+
+def test_a_wrong_address_is_not_an_unknown_doi(cli, world, monkeypatch):
+    assert cli("enrich", "10.5555/none", "--json").json["not_found"] == ["10.5555/none"]
+    monkeypatch.setenv("LITLOOP_OPENALEX_URL", f"{world.url}/elsewhere")
+    outcome = cli("enrich", "10.5555/none", "--json")
+    assert (outcome.code, outcome.json["not_found"], "openalex_url" in outcome.out) == (3, [], True)

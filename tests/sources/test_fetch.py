@@ -119,3 +119,9 @@ def test_damaged_jats_is_read_or_refused(place, junk):
         assert read_jats((JATS[:place] + junk + JATS[place + 3 :]).encode(), "url")[1].pages[0]
     except SourceError as error:
         assert "article" in str(error)
+
+
+def test_a_work_is_also_named_by_its_doi_or_as_it_is_cited(cli, world):
+    world.add(made_up(1))
+    key = cli("enrich", made_up(1).doi, "--json").json["works"][0]["citekey"]
+    assert [each["citekey"] for each in cli("fetch", made_up(1).doi, f"@{key}", "--json").json] == [key]

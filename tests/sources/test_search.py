@@ -261,3 +261,24 @@ def test_an_offline_search_does_not_even_import_http(shelved):
     script += "print([name for name in sys.modules if name.startswith(('httpx', 'litloop.sources.http'))])"
     output = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert "reed2020" in output and output.endswith("[]\n")
+
+
+@pytest.mark.parametrize("out", ["research/ledger.sqlite", "research/study.json", ".", "queries.txt"])
+def test_out_harms_neither_the_project_nor_the_input(cli, world, root, out):
+    (root / "queries.txt").write_text("lichen\n")
+    outcome = cli("search", "--queries", "queries.txt", "--out", out)
+    assert (outcome.code, "--out" in outcome.err, world.requests) == (2, True, [])
+
+
+@pytest.mark.parametrize("filler", [" ".join(f"word{n}" for n in range(2000)), "地衣在岩石上生长" * 900])
+def test_a_pasted_text_is_cut_to_what_the_services_take(cli, world, filler):
+    world.add(made_up(1))
+    (result,) = cli("search", f"lichen {filler}", "--json").json
+    assert (len(result["works"]), "first keywords" in result["notes"][0]) == (1, True)
+    assert len(result["sources"]["openalex"]["sent"]) <= 1500
+
+
+def test_habits_from_elsewhere(cli, world):
+    assert "Write NOT snail" in cli("search", "lichen -snail", "--source", "Europe PMC").out
+    assert "NOT" not in cli("search", "lichen at -20 degrees, pre- and post-frost").out
+    assert cli("search", "lichen year:2025-2030", "--to-year", 2020).code == 2

@@ -68,3 +68,10 @@ def test_an_outage_or_an_unknown_work_is_not_an_uncited_one(cli, world):
     for name in ("openalex", "semanticscholar", "europepmc"):
         world[name].fail(503)
     assert traced(cli, "cited_by") == (3, [], None)
+
+
+def test_a_source_that_cannot_trace_is_not_replaced_silently(cli, world):
+    world.add(work := made_up(1))
+    assert (
+        "so openalex was asked" in cli("trace", work.doi, "--direction", "cited_by", "--source", "pubmed").out
+    )

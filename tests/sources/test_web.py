@@ -104,3 +104,14 @@ async def test_ddgs_failing_is_not_no_results(web, monkeypatch):
 async def test_web_search_can_be_switched_off(web):
     with pytest.raises(InputError, match="switched off"):
         await web("web_search", "lichen", web_search="none")
+
+
+def test_the_web_is_searched_from_the_command_line(cli, world):
+    world["searxng"].pages = [("Lichens", "https://lichens.example/", "Slow growers.")]
+    (result,) = cli("search", "lichen", "--web", "--json").json
+    assert result["pages"] == [
+        {"title": "Lichens", "url": "https://lichens.example/", "snippet": "Slow growers."}
+    ]
+    assert cli("search", "lichen", "--web", "--source", "arxiv").code == 2
+    world["searxng"].fail(503)
+    assert cli("search", "moss", "--web").code == 3

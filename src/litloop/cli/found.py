@@ -1,12 +1,26 @@
 """How found works and the sources' answers are shown to people."""
 
 from collections.abc import Mapping
+from pathlib import Path
 
+from litloop.errors import InputError
 from litloop.library.hits import SearchResult
 from litloop.project.ledger.searches import SourceOutcome
+from litloop.project.project import Project
+from litloop.workflows.guard import guard_state
 from litloop.works.record import Work
 
 _PASSAGE_WIDTH = 240
+
+
+def check_out(project: Project, out: Path | None, *inputs: Path | None) -> None:
+    """Before anything is asked, so that no allowance is spent on a result that cannot be saved."""
+    if out is None:
+        return
+    if out.is_dir():
+        raise InputError(f"{out} is a folder. Give --out the name of a file.")
+    if guard_state(project.layout, out.resolve()) or out.resolve() in [p.resolve() for p in inputs if p]:
+        raise InputError(f"{out} is an input, or part of the project's state. Give --out another name.")
 
 
 def describe_work(work: Work) -> str:
@@ -16,7 +30,7 @@ def describe_work(work: Work) -> str:
         "" if work.cited_by_count is None else f"cited by {work.cited_by_count:,}",
         work.link,
     ]
-    flag = "RETRACTED  " if work.retracted else ""
+    flag = "RETRACTED  " if work.retracted and not work.title.startswith("RETRACTED") else ""
     lines = [f"{work.citekey}  {flag}{work.title or '(no title)'}", " · ".join(filter(None, facts))]
     return "\n    ".join(filter(None, lines))
 

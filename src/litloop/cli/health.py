@@ -90,7 +90,11 @@ async def _embedder(project: Project, _: Services) -> Health:
 
 
 async def _library(project: Project, _: Services) -> Health:
-    if count := len(project.ledger.works.library()):
+    try:
+        count = len(project.ledger.works.library())
+    except LitloopError as error:
+        return Health("library", "problem", str(error))
+    if count:
         return Health("library", "ok", f"{count:,} works in {project.layout.root}")
     return Health("library", "off", "It is empty. Put papers into it with `litloop add`.", set_up=False)
 

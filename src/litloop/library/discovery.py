@@ -13,7 +13,7 @@ from litloop.library.fetching import Fetched, fetch_text, read_url
 from litloop.library.hits import Hit, SearchResult
 from litloop.library.lookups import Lookups, in_ledger, local_result, read_reference
 from litloop.library.search import LibrarySearch
-from litloop.library.selection import check_bounds, default_services, named_sources, route_raw
+from litloop.library.selection import check_bounds, default_services, named_sources, remarks_on, route_raw
 from litloop.library.tracing import trace_citations
 from litloop.project.ledger.searches import SourceOutcome
 from litloop.project.project import Project
@@ -102,13 +102,15 @@ class Discovery:
         ]
         if sources != ["library"] and (idle := [q.text for q in parsed if not (q.raw or q.wanted)]):
             raise InputError(f"“{idle[0]}” asks for no word or phrase. Add something to look for.")
+        for query in parsed:
+            check_bounds(count, query.from_year, query.to_year)
         asking = [asyncio.create_task(self._ask(query, sources, count)) for query in parsed]
         results = []
         try:
             # In order, so that citekeys do not depend on timing, but while later queries still wait.
             for query, answers in zip(parsed, asking, strict=True):
                 result = self._merge(query, await answers, count, "library" in sources)
-                result.notes.extend(notes)
+                result.notes.extend([*notes, *remarks_on(query)])
                 self._log(result, raw=raw, count=count, from_year=from_year, to_year=to_year, against=against)
                 results.append(result)
         finally:
@@ -171,7 +173,8 @@ class Discovery:
     async def fetch(self, citekeys: Sequence[str]) -> list[Fetched]:
         """Store the open-access full text of each work that has one."""
         services = self._outside("Fetching full texts")
-        works = {work.citekey: work for work in map(self._project.ledger.works.require, citekeys)}
+        named = (in_ledger(self._project, key) or self._project.ledger.works.require(key) for key in citekeys)
+        works = {work.citekey: work for work in named}
         places = asyncio.Semaphore(_DOWNLOADS_AT_ONCE)
 
         async def one(citekey: str) -> Fetched:

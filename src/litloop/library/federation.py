@@ -10,7 +10,7 @@ from litloop.library.hits import Hit, SearchResult
 from litloop.project.ledger.searches import Search, SourceOutcome
 from litloop.project.ledger.works import Origin
 from litloop.project.project import Project
-from litloop.sources.dialects import loosened
+from litloop.sources.dialects import loosened, shortened
 from litloop.sources.query import Query
 from litloop.sources.results import Found
 from litloop.works.matching import match
@@ -59,6 +59,9 @@ async def ask_services(
 ) -> Answers:
     """Search the services side by side. With `standby`, Crossref steps in when OpenAlex fails."""
     answers = Answers()
+    if short := shortened(query):
+        query = short
+        answers.notes.append("The query is too long for the services, so they were sent its first keywords.")
 
     async def ask(name: str) -> Found:
         found = await services[name].search(query, count)

@@ -1,11 +1,13 @@
 """Which sources are asked, and the bounds that a request must keep."""
 
 import logging
+import re
 from collections.abc import Sequence
 from typing import get_args
 
 from litloop.errors import InputError
 from litloop.project.settings import ServiceName, Settings
+from litloop.sources.query import Query
 from litloop.sources.results import MAX_WORKS
 
 log = logging.getLogger(__name__)
@@ -26,7 +28,8 @@ def default_services(settings: Settings) -> list[str]:
 
 def named_sources(sources: Sequence[str], settings: Settings) -> list[str]:
     """The sources that the user named, each once."""
-    names = list(dict.fromkeys(name.strip().lower() for source in sources for name in source.split(",")))
+    typed = (name for source in sources for name in source.split(","))
+    names = list(dict.fromkeys(re.sub(r"[\s_-]", "", name).lower() for name in typed))
     for name in names:
         if name not in SOURCES:
             raise InputError(f"There is no source {name!r}. Choose from {', '.join(SOURCES)}.")
@@ -47,6 +50,14 @@ def route_raw(sources: list[str], *, chosen: bool) -> tuple[list[str], bool, lis
     if chosen:
         return sources, True, []
     return sources, False, ["Scopus is not among the sources, so the raw query was read as a plain one."]
+
+
+def remarks_on(query: Query) -> list[str]:
+    """Syntax from elsewhere that would silently mean its opposite here."""
+    minus = not query.raw and re.search(r'(?<=\s)-("[^"]+"|[^\W\d_]{3,})', query.text)
+    return (
+        [f"A minus excludes nothing, so {minus[1]} was searched for. Write NOT {minus[1]}."] if minus else []
+    )
 
 
 def check_bounds(count: int, from_year: int | None, to_year: int | None) -> None:

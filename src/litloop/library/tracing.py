@@ -32,6 +32,8 @@ async def trace_citations(
         bounded = years.from_year or years.to_year
         if found.works or (not found.failure and (direction == "cited_by" or bounded)):
             break
+    if named and set(named).isdisjoint(answers.outcomes):
+        answers.notes.append(f"None of the sources named can list these works, so {name} was asked.")
     if strangers == len(answers.outcomes):
         raise InputError(f"No service knows {years.text}. Check the identifier, or give the work's DOI.")
     if direction == "references" and answers.works.get("openalex"):

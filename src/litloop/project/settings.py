@@ -36,7 +36,7 @@ JudgeName = Literal["model", "local", "none"]
 ServiceName = Literal[
     "scopus", "openalex", "crossref", "datacite", "doi", "arxiv", "europepmc", "pubmed", "semanticscholar"
 ]
-RemoteName = ServiceName | Literal["web"]
+RemoteName = Literal[ServiceName, "web"]
 
 
 def _base_url(value: str) -> str:
@@ -62,13 +62,13 @@ def _address(value: str) -> str:
 
 
 def _listed(value: object) -> object:
-    return value.replace(",", " ").split() if isinstance(value, str) else value
+    return value.lower().replace(",", " ").split() if isinstance(value, str) else value
 
 
 def _paired(value: object) -> object:
     if not isinstance(value, str):
         return value
-    return dict(pair.partition("=")[::2] for pair in value.replace(",", " ").split())
+    return dict(pair.partition("=")[::2] for pair in value.lower().replace(",", " ").split())
 
 
 BaseUrl = Annotated[str, AfterValidator(_base_url)]

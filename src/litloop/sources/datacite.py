@@ -41,7 +41,7 @@ class DataCite(Source):
         return {"": (1000 if self.settings.email else 500) / 300}, 3
 
     async def probe(self) -> Found:
-        return await self.one("10.5061/dryad.8515")
+        return await self._works(Request("/dois", {"page[size]": 1}), read_list)
 
     async def one(self, doi: str) -> Found:
         request = Request(f"/dois/{fields.in_path(doi)}", may_be_missing=True)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
 from litloop.sources.query import And, Field, Leaf, Node, Not, Or, Phrase, Query, Words
 from litloop.sources.results import SourceError
@@ -17,6 +18,8 @@ _FILLER = frozenset(
 _SYNTAX = re.compile(r"[\"{}\[\]()\\:,;|~^!?<>=&/]+")
 _OPERATOR = re.compile(r"and|or|not|andnot", re.IGNORECASE)
 _FEWEST_TO_LOOSEN = 5
+_LONGEST_PROSE = 600
+"""Bytes. With its operators, and encoded, it must fit a URL and OpenAlex's 1,500 characters."""
 _NOTHING_WANTED = "The query asks for no word or phrase. Add something to look for."
 
 
@@ -45,6 +48,20 @@ def loosened(query: Query) -> Query | None:
     if len(words) < _FEWEST_TO_LOOSEN:
         return None
     return replace(query, root=Or(tuple(Words((word,)) for word in words)))
+
+
+def shortened(query: Query) -> Query | None:
+    """For prose that is too long to send, such as a pasted abstract, the query of its first keywords."""
+    if (
+        not (isinstance(query.root, Words) and query.is_prose)
+        or len(query.wanted.encode(errors="replace")) <= _LONGEST_PROSE
+    ):
+        return None
+    # Chinese has no spaces, so a whole paragraph can be one word.
+    words = [word[: _LONGEST_PROSE // 4] for word in dict.fromkeys(keywords(query.root.words))]
+    sizes = accumulate(len(word.encode(errors="replace")) + 1 for word in words)
+    kept = [word for word, size in zip(words, sizes, strict=True) if size <= _LONGEST_PROSE + 1]
+    return replace(query, root=Words(tuple(kept)))
 
 
 def without_syntax(text: str) -> str:

@@ -96,6 +96,12 @@ class OpenAlex(Source):
         singly += missed if second_look and len(missed) <= _MOST_SECOND_LOOKS else []
         for doi, found in zip(singly, await each(singly, lambda doi: self.one(f"doi:{doi}")), strict=True):
             resolved.take_one(doi, found)
+        if second_look and not (lists or resolved.works or resolved.failures):
+            # A wrong address gives the same 404 as an unknown DOI, but it gives no list.
+            failure = (await self.probe()).failure
+            resolved.take(
+                dois, Found(failure=failure if failure and failure.status == "unreachable" else None)
+            )
         return resolved
 
     async def _batch(self, dois: list[str]) -> Found:

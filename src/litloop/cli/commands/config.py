@@ -8,10 +8,11 @@ from typing import Annotated
 
 from cyclopts import App, Parameter
 
+from litloop.agent.endpoints import Endpoint
 from litloop.cli.common import Common
 from litloop.errors import InputError
 from litloop.project import config
-from litloop.project.settings import config_path, read_config
+from litloop.project.settings import config_path, load_settings, read_config
 
 log = logging.getLogger(__name__)
 
@@ -55,6 +56,8 @@ def store(
     if not value or not value.strip():
         raise InputError(f"The value is empty. To remove the setting, run `litloop config unset {name}`.")
     config.store(name, value)
+    if name in ("model", "model_url"):
+        _warn_of_an_unusable_model()
     return _report(name, f"Stored {name} in {config_path()}.", common)
 
 
@@ -68,6 +71,15 @@ def unset(name: str, /, *, common: Common = Common()) -> int:
     name = name if name in read_config() else config.setting_named(name)
     config.remove(name)
     return _report(name, f"{name} is not in {config_path()} any more.", common)
+
+
+def _warn_of_an_unusable_model() -> None:
+    """Not an error, since its server or its key may be set next."""
+    try:
+        if (settings := load_settings()).has_model:
+            Endpoint.named(settings.model, settings)
+    except InputError as error:
+        log.warning("%s", error)
 
 
 def _report(name: str, text: str, common: Common) -> int:

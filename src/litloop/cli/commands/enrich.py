@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from litloop.cli.common import Common
-from litloop.cli.found import describe_sources, describe_work
+from litloop.cli.found import check_out, describe_sources, describe_work
 from litloop.errors import InputError, UnavailableError
 from litloop.library.discovery import Discovery
 from litloop.library.doi_lists import read_doi_list
@@ -30,6 +30,7 @@ async def command(
     if not asked:
         raise InputError("There is nothing to enrich. Give DOIs, or --file with one on each line.")
     with common.project() as project:
+        check_out(project, out, file)
         async with Discovery(project, fresh=fresh) as discovery:
             result = await discovery.enrich(asked, abstracts=abstract)
     lines = [

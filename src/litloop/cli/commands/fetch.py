@@ -12,7 +12,7 @@ async def command(*citekeys: str, library: bool = False, common: Common = Common
     """Download legal open-access full texts, and list the papers that you have to get by hand.
 
     Args:
-        citekeys: The works to fetch.
+        citekeys: The works to fetch, by citekey, DOI or arXiv id.
         library: Fetch every work of the library.
     """
     if not (citekeys or library):

@@ -6,7 +6,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from litloop.cli.common import Common
-from litloop.cli.found import describe_result
+from litloop.cli.found import check_out, describe_result
 from litloop.errors import UnavailableError
 from litloop.library.discovery import Discovery
 from litloop.sources.results import MAX_WORKS, Direction
@@ -38,6 +38,7 @@ async def command(
         out: Also write the JSON to this file.
     """
     with common.project() as project:
+        check_out(project, out)
         async with Discovery(project, source or (), fresh=fresh) as discovery:
             result = await discovery.trace(
                 identifier, direction, from_year=from_year, to_year=to_year, limit=limit

@@ -26,7 +26,8 @@ def failure_of(
         return SourceError("unreachable", f"{said} It is overloaded or down; try again later.")
     if reply.status in (404, 405, 407, 410) or reply.status < 400:
         return SourceError("unreachable", f"{said} Check the setting {name}_url and any proxy.")
-    return SourceError("rejected", f"{said} Correct the query.")
+    fix = "Split the query into shorter ones." if reply.status in (413, 414, 431) else "Correct the query."
+    return SourceError("rejected", f"{said} {fix}")
 
 
 def _reason(reply: Reply) -> str:
