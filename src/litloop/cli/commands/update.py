@@ -26,8 +26,9 @@ async def command(
 ) -> int:
     """Repeat a report's searches, and name what is new and the sentences that it may affect.
 
-    New are works that the report never saw, retractions, corrections, and preprints now published. With a
-    model, a revision is shown as a diff. The report changes only if you agree, or with --apply.
+    New are works that the report never saw, retractions, corrections, and preprints now published.
+
+    With a model, a revision is shown as a diff. The report changes only if you agree, or with --apply.
 
     Args:
         name: A run's id or words of its question, or a survey's topic. Default: the latest report.

@@ -17,12 +17,15 @@ _BAR_WITHOUT_CITATION = 0.45
 _PLAINLY_ABOUT = 0.55
 _NEAR_THE_BEST = 0.7
 _MOST_OF_THE_TITLE = 0.6
+_MUCH_OF_THE_POINT = 0.5
+_SOME_OF_THE_POINT = 0.25
 _COMMON_WEIGHT = 0.2
 _COMMON = frozenset(
     terms(
         """analysis data found day week month year participant patient randomised randomized controlled trial
         cohort sample significant significantly suggest observe observed measure mean among over under per one
-        two three four five ten large small higher lower however only 试验，结果，发现，显著，表明"""
+        two three four five ten large small higher lower however only risk rate level incidence
+        adult test rise rose raise decrease fell prevent 试验，结果，发现，显著，表明"""
     )
 )
 """Words that any two papers share."""
@@ -121,8 +124,14 @@ class _Reading:
         anywhere = self._weight(part & paper.all_terms) / whole
         in_one_place = max(self._weight(part & held) for held in paper.sentence_terms) / whole
         of_the_title = self._weight(part & paper.title_terms) / (self._weight(paper.title_terms) or 1)
-        beyond_the_topic = bool(shared - self._topic) or of_the_title >= _MOST_OF_THE_TITLE
+        beyond_the_topic = self._shares_its_point(part, paper) or of_the_title >= _MOST_OF_THE_TITLE
         return (anywhere + in_one_place + of_the_title) / 3, beyond_the_topic and len(shared) >= fewest
+
+    def _shares_its_point(self, part: frozenset[str], paper: Paper) -> bool:
+        """Of what sets the sentence apart in the report, the paper has much, or some in its title."""
+        point = {term for term in part - self._topic if not _is_common(term)}
+        share = len(point & paper.all_terms) / max(len(point), 1)
+        return share > _MUCH_OF_THE_POINT or (share >= _SOME_OF_THE_POINT and bool(point & paper.title_terms))
 
     def _weight(self, held: Iterable[str]) -> float:
         return math.fsum(

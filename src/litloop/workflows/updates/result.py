@@ -133,10 +133,14 @@ def news_of(
                 [*place.citekeys],
                 [_cause(impact, finding, place) for finding in affected.findings],
                 edit.replacement if edit else None,
-                edit.reason if edit else failures.get(place.text, ""),
+                _remark(edit) if edit else failures.get(place.text, ""),
             )
         )
     return news
+
+
+def _remark(edit: Edit) -> str:
+    return edit.reason if edit.replacement is not None else f"The model would leave it. {edit.reason}".strip()
 
 
 def _cause(impact: Impact, finding: Finding, place: Place) -> Cause:

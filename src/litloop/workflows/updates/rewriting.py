@@ -24,13 +24,16 @@ _EMPTIED_LINE = re.compile(r"[\s>|]*(?:[-+*]|\d+[.)])?\s*")
 @dataclass(frozen=True)
 class Revision:
     report: Report
+    edited: str
+    """With the sentences replaced."""
     text: str
+    """And with what code writes around them brought into line."""
     edition: Edition | None
     """With the verdicts of the old and the revised sentences. None for a report that has no record."""
 
     def diff(self, project: Project) -> str:
         name = project.layout.relative(self.report.target.path)
-        old, new = (re.findall(r".*\n|.+", text) for text in (self.report.text, self.text))
+        old, new = (re.findall(r".*\n|.+", text) for text in (self.report.text, self.edited))
         lines = difflib.unified_diff(old, new, f"a/{name}", f"b/{name}", n=1)
         return "".join(
             line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines
@@ -52,14 +55,15 @@ async def revise(project: Project, report: Report, edits: Sequence[tuple[Place, 
     changes = [(place, _marked(edit)) for place, edit in edits if edit.replacement is not None]
     text, record = replaced(report.text, changes), report.target.record
     if record is None:
-        return Revision(report, text, None)
+        return Revision(report, text, text, None)
     edition = await report_edition(project, text, record)
     judged = {one_line(sentence.text): sentence for _, edit in edits for sentence in edit.checked}
     for sentence in edition.findings.sentences:
         if checked := judged.get(one_line(sentence.text)):
             sentence.support, sentence.evidence = checked.support, checked.evidence
             sentence.problems = checked.problems
-    return Revision(report, text if report.target.is_survey else _reframed(text, record, edition), edition)
+    whole = text if report.target.is_survey else _reframed(text, record, edition)
+    return Revision(report, text, whole, edition)
 
 
 def _marked(edit: Edit) -> str:
