@@ -1,23 +1,16 @@
 """`litloop check`."""
 
-import logging
 from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
-from litloop.agent.models import completer
+from litloop.agent.checking import check
 from litloop.cli.audited import describe_audit
 from litloop.cli.common import Common
 from litloop.errors import InputError, UnavailableError
-from litloop.evidence.audit import audit
-from litloop.evidence.judge import Judge
-from litloop.evidence.judges import choose_judge
 from litloop.evidence.references.fixing import check_target, write_fixed
-from litloop.project.project import Project
-from litloop.project.settings import JudgeName, load_settings
-
-log = logging.getLogger(__name__)
+from litloop.project.settings import JudgeName
 
 
 async def command(
@@ -51,19 +44,14 @@ async def command(
     if not files:
         raise InputError("There is nothing to check. Name a manuscript or a bibliography.")
     target = check_target(fix) if fix else None
-    deep = deep or judge in ("model", "local")
-    if judge is None and load_settings().judge == "model":
-        judge = "none"
-        if deep:
-            log.info("A manuscript goes to the model only with --judge model, whatever the settings say.")
-    with common.project(model=model, judge=judge) as project:
-        result = await audit(
+    with common.project(model=model) as project:
+        result = await check(
             project,
             *files,
             bib=bib or (),
             against=against or (),
             deep=deep,
-            judge=_judge(project) if deep else None,
+            judge=judge,
             encoding=encoding,
         )
     data, text = result.to_json(), describe_audit(result)
@@ -73,9 +61,3 @@ async def command(
         text += f"\nWrote {fixed.path}. Corrected: {fixed.corrected}. Left for you to decide: {fixed.left}."
     common.show(data, text)
     return 1 if result.count("fault") else UnavailableError.exit_code * result.unavailable
-
-
-def _judge(project: Project) -> Judge | None:
-    settings = project.settings
-    complete = completer(settings) if settings.judge == "model" else None
-    return choose_judge(project, complete, model_name=settings.model, manuscript=True)
