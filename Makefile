@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: demo test lint
+.PHONY: demo test lint reference
 
 demo: .venv/run.stamp
 	$(BIN)/litloop ask "How does panda milk change after birth?" --library examples/library --root demo --model none
@@ -15,6 +15,9 @@ lint: .venv/dev.stamp
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+reference: .venv/run.stamp
+	$(BIN)/python docs/write_reference.py
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "litloop needs Python 3.11 or later: make PYTHON=python3.11")'
