@@ -4,7 +4,7 @@ import html
 import re
 from urllib.parse import quote, unquote
 
-_DOI = re.compile(r"10\.\d{4,9}(?:\.\d+)*/[^\s\"，。；]+")
+_DOI = re.compile(r"10\.\d{4,9}(?:\.\d+){0,9}/[^\s\"，。；]{1,1000}(?![^\s\"，。；])")
 _BRACKETS = {")": "(", "]": "[", "}": "{", ">": "<", "）": "（"}
 _ARXIV = re.compile(
     r"(?:(?:https?://)?(?:www\.|export\.)?arxiv\.org/(?:abs|pdf)/|(?:.*10\.48550/)?arxiv[:.]\s*)?"
@@ -15,7 +15,7 @@ _ARXIV = re.compile(
 
 def parse_doi(text: str) -> str | None:
     """The first DOI in `text`, bare and in lower case."""
-    text = re.sub(r"\{?\\+([_&%#<>])\}?", r"\1", text)
+    text = re.sub(r"\{?(?<!\\)\\++([_&%#<>])\}?", r"\1", text)
     text = re.sub(r"&(?:lt|gt|amp);", lambda entity: html.unescape(entity[0]), unquote(text))
     match = _DOI.search(text)
     doi = _without_trailing_punctuation(match[0]).lower() if match else None

@@ -66,6 +66,7 @@ _IDENTIFIERS = {
 _IDENTIFIER_IN_LINK = re.compile("|".join(in_link for _, in_link in _IDENTIFIERS.values()))
 _ARXIV_IN_VENUE = re.compile(r"(?:arxiv:\s*|abs/)([\w./-]+)", re.IGNORECASE)
 _RETRACTED = re.compile(r"^\W?retracted(?: article)?[:\]]|\(retracted article\b", re.IGNORECASE)
+_NOT_IN_A_KEY = re.compile(r'[\s,{}"=\\]+')
 _PLACEHOLDER = re.compile(r"\[no [a-z ]+ (?:available|found)\]", re.IGNORECASE)
 
 
@@ -177,7 +178,7 @@ def _exact_values(fields: Fields) -> dict[str, Any]:
     values |= {role: list(map(read_exact_name, fields.get(role, ()))) for role in ("authors", "editors")}
     notices = [(*notice.split(maxsplit=2), "", "") for notice in fields.get("notices", ())]
     return values | {
-        "citekey": _first(fields, "citekey") or _first(fields, "label"),
+        "citekey": _NOT_IN_A_KEY.sub("_", _first(fields, "citekey") or _first(fields, "label")),
         "kind": _first(fields, "csl_type").replace("unknown", "") if "csl_type" in fields else values["kind"],
         "pages": _pages(fields),
         "notices": [{"kind": n[0], "doi": parse_doi(n[1]), "date": n[2]} for n in notices],
@@ -219,7 +220,7 @@ def _citekey(fields: Fields) -> str:
     # A label may be a citation key, and may as well be a row number, an OpenAlex id or "include".
     label = _first(fields, "label")
     is_key = re.fullmatch(r"[^\W\d_]\S*\d\S*", label) and not re.search(r"://|^W\d+$", label)
-    return re.sub(r'[\s,{}"=\\]+', "_", _first(fields, "citekey") or (label if is_key else ""))
+    return _NOT_IN_A_KEY.sub("_", _first(fields, "citekey") or (label if is_key else ""))
 
 
 def _identifiers(fields: Fields, links: list[str], known: dict[str, Any]) -> dict[str, str | None]:

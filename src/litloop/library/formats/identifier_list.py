@@ -12,7 +12,9 @@ from litloop.works.identifiers import parse_arxiv
 _DOI_PREFIX = r"(?:doi:? ?|(?:https?://)?(?:dx\.|www\.)?doi\.org/)?"
 _DOI_ALONE = re.compile(rf"{_DOI_PREFIX}10\.\d{{4,9}}(?:\.\d+)*(?:/|%2F)\S+", re.IGNORECASE)
 # A DOI may hold a comma or a semicolon, so these separate only where another DOI begins.
-_SEPARATOR = re.compile(rf"[\s,;\"]+(?={_DOI_PREFIX}10\.\d{{4,9}}/)(?<!doi )(?<!doi: )", re.IGNORECASE)
+_SEPARATOR = re.compile(
+    rf"(?<![\s,;\"])[\s,;\"]++(?={_DOI_PREFIX}10\.\d{{4,9}}/)(?<!doi )(?<!doi: )", re.IGNORECASE
+)
 _DECORATION = re.compile(r"^(?:[-*•]|\d+[.)]|\[\d+\])\s+|\s+#.*")
 _SAMPLED_LINES = 20
 

@@ -9,7 +9,7 @@ from litloop.works.names import parse_author, parse_authors
 from litloop.works.record import Author
 
 _NOBODY = re.compile(r"others|et\.? ?al\.?|等|none|nan|\[anonymous\]|\[no .*\]|\W*", re.IGNORECASE)
-_LIST = re.compile(r"[;；|、，]|,.*,.*\w|\bet\.? al\b|[\u4e00-\u9fff]{2}, ?[\u4e00-\u9fff]{2}")
+_LIST = re.compile(r"[;；|、，]|^[^,]*+,[^,]*+,\W*+\w|\bet\.? al\b|[\u4e00-\u9fff]{2}, ?[\u4e00-\u9fff]{2}")
 # Most names, and much quicker to read than the others.
 _PLAIN = re.compile(r"([A-Z][a-zß-öø-ÿ]+), ([A-Z][a-zß-öø-ÿ]*\.?(?: ?[A-Z]\.?){0,2})")
 _EXACT = re.compile(r"((?:[^,]|,,)*)(,?) ?(.*)")

@@ -1,11 +1,13 @@
 """The search log: what was asked, of whom, when, and what came back."""
 
+import json
 from datetime import datetime
 from typing import Literal
 
 from pydantic import BaseModel, Field
 
 from litloop.project.clock import now
+from litloop.project.files import parse_document
 from litloop.project.ledger.database import Database
 from litloop.project.ledger.works import Works
 
@@ -85,7 +87,9 @@ class Searches:
             "SELECT id, data FROM searches WHERE ? OR scope = ? ORDER BY id", scope is None, scope
         ).fetchall()
         return [
-            Search.model_validate_json(data).model_copy(update={"citekeys": self._hits(search_id)})
+            parse_document(
+                json.loads(data) | {"citekeys": self._hits(search_id)}, Search, "The ledger's search log"
+            )
             for search_id, data in rows
         ]
 
