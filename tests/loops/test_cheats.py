@@ -223,6 +223,9 @@ def test_a_review_typed_into_the_study_or_softened_there_does_not_count(desk, pr
     desk.tool(
         "record_review", verdict="unsound", summary="Read the whole note.", findings="The claim is too broad."
     )
+    (page,) = project.layout.reviews.iterdir()
+    page.write_text(page.read_text(encoding="utf-8").replace("unsound", "sound"), encoding="utf-8")
+    assert "no longer says what was handed in" in desk.refusal()
     desk.edit(project.layout.study, reviews=[typed])
     assert "was edited or removed" in desk.refusal()
 

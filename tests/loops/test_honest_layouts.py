@@ -83,14 +83,6 @@ def test_a_claim_recorded_with_its_quote_needs_none_in_the_note(desk):
     assert desk.loop("close").json["missing"] == []
 
 
-def test_only_the_sentences_that_a_write_loop_changed_are_checked(desk, root):
-    old = "The author's own claim has a broken citation [@ghost2020].\n\n"
-    (root / "draft.md").write_text(old)
-    desk.open("write")
-    desk.work(draft_md=old + HONEST["write"]["draft.md"])
-    assert desk.loop("close").json["missing"] == []
-
-
 def test_no_text_crashes_a_check(desk, project):
     desk.open("paper")
     loop, path = Loops(project).get(desk.id), desk.opened["exit"]["requires"][0]

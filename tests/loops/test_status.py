@@ -46,7 +46,7 @@ def test_an_artifact_is_followed_after_its_loop_has_closed(desk, root):
 def test_an_unverified_claim_is_counted_and_is_up_for_review(desk):
     desk.open("paper")
     desk.tool("record_claim", statement="Shade helps.", evidence={"citekey": KEYS[0], "quote": finding(0)})
-    assert "Claims: 1, of which 0 verified" in desk.cli("status").out
+    assert "0 verified\n  c1 (unverified, on abstracts only): Shade helps." in desk.cli("status").out
     assert "lacks a theory note and a new search against it: Shade" in desk.cli("review", "--dry-run").out
 
 

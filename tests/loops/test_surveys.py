@@ -125,3 +125,16 @@ def test_a_folder_with_only_a_report_is_legacy_and_loses_nothing(desk, root, fol
 def test_topics_that_share_a_slug_are_kept_apart(desk, other, is_same):
     desk.finish("survey-scan", "C++ parsers")
     assert (desk.stages(other)[0] == "done") == is_same
+
+
+def test_a_prompt_names_the_earlier_files_that_there_are(desk):
+    desk.finish("survey-scan")
+    prompt = desk.cli("survey-map", TOPIC, "--force", "--dry-run").out
+    assert "Earlier files: knowledge/surveys/lichen-growth/scope.md, " in prompt
+    assert "Never written: queries.md, candidates.md." in prompt
+
+
+def test_the_report_gets_a_page_with_its_references_and_the_close_says_what_it_checked(desk):
+    (checked,) = desk.finish("survey-report")["exit"]["checked"]
+    assert ("Sentences that cite: 5." in checked, "meaning was not checked" in checked) == (True, True)
+    assert "Growth of crustose lichens on slate" in (desk.folder / "report.html").read_text(encoding="utf-8")

@@ -120,7 +120,7 @@ def _standing(loop: Loop) -> Done:
     record, usage = loop.record, loop.meter.account.usage
     missing = [] if record.ended else loop.missing() or record.exit.last_failure or []
     following = closing.following(loop.project, record) if record.status == "closed" else None
-    result = closing.Closing(record, missing, next=following)
+    result = closing.Closing(record, missing, record.exit.warnings, following)
     way_on = "" if record.ended else f"\nAll work is kept. Continue with: litloop resume {record.id}"
     return Done(
         f"{result.page()}{way_on}\nSpent: {usage.running}",

@@ -38,7 +38,8 @@ async def loop_close(
     if result.missing:
         raise RefusedError("The exit contract is not met. Mend what is missing, and close again.", **reply)
     artifacts = [artifact.path for artifact in result.loop.artifacts]
-    return reply | {"artifacts": artifacts, "warnings": result.warnings[:_LISTED], "next": result.next}
+    found = {"checked": result.loop.exit.checked, "warnings": result.warnings[:_LISTED]}
+    return reply | {"artifacts": artifacts, **found, "next": result.next}
 
 
 @tool("code")

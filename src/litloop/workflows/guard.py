@@ -8,6 +8,7 @@ from litloop.project.layout import Layout
 _STATE = (
     "research/loops",
     "research/loops/*",
+    "research/backups/*",
     "research/ledger.sqlite*",
     "research/cache/*",
     "research/study.json",

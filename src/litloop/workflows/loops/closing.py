@@ -44,6 +44,7 @@ class Closing:
             + (f": {loop.fail_reason}" if loop.fail_reason else ".")
         ]
         lines += [f"  {artifact.path}" for artifact in loop.artifacts]
+        lines += [f"  Checked: {what}" for what in loop.exit.checked]
         lines += [f"  Missing: {lack}" for lack in self.missing]
         lines += [f"  Warning: {warning}" for warning in self.warnings]
         return "\n".join(lines + [f"Next: {self.next}"] * bool(self.next))
@@ -70,10 +71,10 @@ async def close(project: Project, id: str, judge: Judge | None) -> Closing:
             )
         record.tampered, record.last_activity = [], now()
         record.folder = record.folder if missing else inspection.loop.folder
-        record.exit = record.contract().model_copy(
-            update={"done": not missing, "last_failure": missing or None}
-        )
+        record.exit = record.contract()
+        record.exit.done, record.exit.last_failure = not missing, missing or None
         if not missing:
+            record.exit.checked, record.exit.warnings = inspection.checked, inspection.warnings
             record.artifacts = deliver(inspection)
             _end(project, record, "closed", None)
     refresh_index(project)

@@ -11,6 +11,7 @@ from litloop.workflows.events import Action, Caller
 from litloop.workflows.loops import closing, prompting
 from litloop.workflows.loops.commands import STAGES
 from litloop.workflows.loops.contracts.inspection import Inspection
+from litloop.workflows.loops.contracts.language import left_to_the_close
 from litloop.workflows.loops.contracts.links import found_links
 from litloop.workflows.loops.contracts.notes import notes_asked_for
 from litloop.workflows.loops.record import LoopRecord
@@ -116,6 +117,7 @@ class Loop(Workflow):
             "contract": loop.command.exit,
             "files": loop.contract().requires,
             "missing": self.missing(),
+            "checked_only_at_close": left_to_the_close(Inspection(self.project, loop)),
             "last_close_lacked": loop.exit.last_failure,
             "notes": [entry.note for entry in loop.work],
             "queries_run": [

@@ -82,6 +82,8 @@ async def open_loop(project: Project, invocation: Invocation, ask: consent.Conse
             project.layout.inside(record.folder).mkdir(parents=True, exist_ok=True)
         if planned.original is not None:
             project.ledger.documents.put(record.id, Original(text=planned.original))
+            content = project.layout.inside(record.target).read_bytes()
+            write_atomically(project.layout.inside(places.backup_path(record)), content)
         Meter(project.ledger, record.id).set_budget(invocation.budget or Budget())
         _abort_overtaken(project, record)
         Loops(project).save(record)

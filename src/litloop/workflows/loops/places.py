@@ -63,6 +63,11 @@ def note_path(record: LoopRecord, citekey: str) -> str:
     return f"{record.folder}/{name}.md"
 
 
+def backup_path(record: LoopRecord) -> str:
+    """Where a `write` target is kept as it was, since an agent may rewrite all of it."""
+    return f"research/backups/{record.id}{Path(record.target).suffix}"
+
+
 def read_artifact(path: Path) -> str:
     if not path.is_file():
         raise InputError(f"{path} is not a file.")

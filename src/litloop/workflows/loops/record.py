@@ -43,6 +43,9 @@ class Exit(CamelCase):
     work_min: int = 0
     done: bool = False
     last_failure: list[str] | None = None
+    checked: list[str] = []
+    warnings: list[str] = []
+    """What the close that passed had looked at, and what it found short of a fault."""
 
 
 class Artifact(CamelCase):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from litloop.project.project import Project
-from litloop.project.study import Study
+from litloop.project.study import Claim, Study
 from litloop.workflows.loops.record import LoopFile, LoopRecord
 from litloop.workflows.loops.store import Listing, Loops
 from litloop.workflows.overview.artifacts import ArtifactRecord, artifact_records
@@ -17,6 +17,7 @@ ALERT = "! "
 """Begins each line that a terminal shows in red."""
 
 _ENDED_LOOPS_SHOWN = 10
+_CLAIMS_SHOWN = 5
 _INDEX_ADVICE: dict[IndexState, str] = {
     "fresh": "fresh",
     "stale": "stale (study-init, or the end of any loop, writes it anew)",
@@ -73,6 +74,7 @@ class Standing:
             f"Study: {study.title}",
             f"Question: {study.question or 'none yet'}",
             f"Claims: {len(claims)}, of which {sum(claim.verified for claim in claims)} verified",
+            *map(_claim_line, claims[-_CLAIMS_SHOWN:]),
             f"Reviews: {len(study.reviews)}{latest}",
         ]
 
@@ -96,10 +98,20 @@ def loop_page(loop: LoopFile, missing: list[str]) -> str:
         "Notes": [f"{entry.at}  {entry.note}" for entry in loop.work],
         "Missing": missing,
         "The last close lacked": [lack for lack in loop.exit.last_failure or () if lack not in missing],
+        "Checked": loop.exit.checked,
+        "Warnings": loop.exit.warnings,
         "Artifacts": [f"{artifact.path}  sha256 {artifact.sha256[:12]}" for artifact in loop.artifacts],
     }
     parts = ["\n  ".join([title, *lines]) for title, lines in sections.items() if lines]
     return "\n\n".join([loop_line(loop).lstrip(), *parts])
+
+
+def _claim_line(claim: Claim) -> str:
+    standing = "verified" if claim.verified else "unverified"
+    if claim.evidence and all(item.extent != "full_text" for item in claim.evidence):
+        standing += ", on abstracts only"
+    words = " ".join(claim.statement.split())
+    return f"  {claim.id} ({standing}): {words[:100]}{'…' * (len(words) > 100)}"
 
 
 def _survey_line(survey: Survey) -> str:

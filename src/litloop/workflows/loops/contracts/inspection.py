@@ -33,6 +33,7 @@ class Inspection:
     quotes: list[Quote] = field(default_factory=list)
     decisions: list[Decision] = field(default_factory=list)
     findings: Findings | None = None
+    checked: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
     _texts: dict[str, str] = field(default_factory=dict)

@@ -31,6 +31,13 @@ DEEP: dict[str, Callable[..., Awaitable[list[str]]]] = {
 }
 
 
+def left_to_the_close(inspection: Inspection) -> list[str]:
+    """What `quick_lacks` does not look at."""
+    words = {"script-runs": "whether derive.py runs and checks something"}
+    sentences = "each sentence's citekeys, quotations, numbers and support"
+    return [words.get(name, sentences) for name, _ in _checks(inspection) if name in DEEP]
+
+
 def quick_lacks(inspection: Inspection) -> list[str]:
     lacks: list[str] = []
     for name, arguments in _checks(inspection):

@@ -37,7 +37,10 @@ _SAME_STATEMENT = 90
 def paper_note(inspection: Inspection) -> Iterator[str]:
     loop, root = inspection.loop, inspection.project.layout.root
     if not (notes := notes_asked_for(inspection)):
-        yield f"The ledger has no work that is “{loop.arg}”. Call lookup with exactly that, or add its PDF."
+        yield (
+            f"The ledger has no work that is “{loop.arg}”. Call lookup with exactly that. "
+            "If nothing is found, close as failed: the user can add the PDF and name it by its citekey."
+        )
         return
     written = (note for note in notes if (root / note[0]).is_file() and inspection.has_changed(note[0]))
     path, work = next(written, notes[0])
@@ -53,6 +56,8 @@ def paper_note(inspection: Inspection) -> Iterator[str]:
         yield from outline.lack_of(term, path)
     yield from _unquoted_claims(inspection, path, work)
     yield from _false_quotations(inspection, path, work)
+    extent = "full text" if inspection.project.ledger.texts.has_full_text(work.citekey) else "abstract"
+    inspection.checked.append(f"Each core claim has a quotation from the {extent}. Meaning was not checked.")
 
 
 def notes_asked_for(inspection: Inspection) -> list[tuple[str, Work]]:
