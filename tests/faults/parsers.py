@@ -60,7 +60,7 @@ EXPORTS = {
     "a.json": write_records([WORK], "csl"),
     "a.bib": f'@string{{j = "Rock"}}\n@article{{a, author={{{NAMES}}}, title={{{{C}}O$_2$ \\"uptake}},\n'
     ' journal=j # " Biology", year=2019, month=may, pages={1--9}, file={:a.pdf:PDF}}\n@book(b, title="B")\n',
-    "a.nbib": "PMID- 1\nTI  - Shade and\n      lichens.\nFAU - Moor, B\nDP  - 2019 May\nAID - 10.5555/a [doi]\n",
+    "a.nbib": "PMID- 1\nTI  - Shade\n      plots.\nFAU - Moor, B\nDP  - 2019\nAID - 10.5555/a [doi]\n",
     "a.enw": "%0 Journal Article\n%A Moor, B.\n%T Shade\n%D 2019\n%P 1-9\n%R 10.5555/a\n",
     "savedrecs.txt": "FN Clarivate\nVR 1.0\nPT J\nAU Moor, B\n   Reed, A\nTI Shade\nPY 2019\nTC 3\nER\nEF\n",
     "a.xml": "<xml><records><record><contributors><authors><author>Moor, B.</author></authors></contributors>"

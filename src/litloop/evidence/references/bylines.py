@@ -14,7 +14,7 @@ NAME_WORD = rf"{CAPITAL}(?:[^\W\d_]|[\u0300-\u036f]|[-‐'’](?=[^\W\d_]))++"
 YEAR = r"(?:1[5-9]|20)\d\d"
 
 _FAMILY = rf"{PARTICLE}*{NAME_WORD}(?: {PARTICLE}*{NAME_WORD}){{0,2}}?"
-_DOTTED = rf"(?:{CAPITAL}[-‐])?{CAPITAL}[hu]?\.(?: ?[-‐]? ?{CAPITAL}\.|[-‐]\w\.)*"
+_DOTTED = rf"(?:{CAPITAL}[-‐])?{CAPITAL}[hu]?\.(?: ?[-‐]? ?{CAPITAL}\.|[-‐]\w\.){{0,7}}"
 _BARE = rf"{CAPITAL}(?:[-‐ ]?{CAPITAL}){{0,3}}\b"
 _SUFFIX = r"(?:,? (?:Jr|Sr|II|III|IV|2nd|3rd)\b(?:\.(?=,))?)?"
 _LINK = r"(?!(?:an?|and|as|at|by|for|from|in|is|of|on|the|to|via|with|et|und)\b)[a-z]{1,4} "
@@ -34,7 +34,7 @@ _STYLES = [
             "",
         ),
         (
-            rf"{_FAMILY} (?:{CAPITAL}\.(?:[-‐ ]?{CAPITAL}\.)*(?=,| \(| and | et | &)"
+            rf"{_FAMILY} (?:{CAPITAL}\.(?:[-‐ ]?{CAPITAL}\.){{0,7}}(?=,| \(| and | et | &)"
             rf"|{_BARE}{_SUFFIX}{_ENDS})",
             "",
         ),

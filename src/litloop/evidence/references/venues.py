@@ -23,7 +23,7 @@ _ADDITION = re.compile(
     r"|(?:-|(?<=\w{8})\. )(?=(?i:(?:the |an? |open access |official |international )+journal))"
 )
 _ADVANCES = re.compile(r"^Adv\b\.?", re.IGNORECASE)
-_TRANSLATION = re.compile(r"(?<=\[)[^][]* [^][]* [^][]*(?=\]$)")
+_TRANSLATION = re.compile(r"(?<=\[)[^][ ]* [^][ ]* [^][]*(?=\]$)")
 _OWN_ACRONYM = re.compile(r"([A-Z]{3,})[ :-]+(.+)")
 _RENAMED = {
     "NIPS": "NeurIPS",
