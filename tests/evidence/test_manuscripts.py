@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from litloop.errors import InputError
 from litloop.evidence.citations import cited_keys
-from litloop.evidence.manuscripts import read_manuscript
+from litloop.evidence.manuscripts.reading import read_manuscript
 from litloop.evidence.references.reference import Place
 
 NUMBERED = "\n\n# References\n\n" + "".join(
@@ -181,6 +181,8 @@ def test_front_matter_names_the_bibliography(read, root, value):
         ),
         (r"\newcommand{\see}[1]{\citep{#1}}\def\rate{12}It is \rate{} \see{reed}.", "It is 12 [@reed]."),
         (r"\section{Rock}\label{s} See Fig.~\ref{f}, or mail @home.", r"# Rock See Fig. , or mail \@home."),
+        (r"A \begin{equation} x \text{by \cite{reed}} \end{equation}\todo{\cite{x}}", "A [@reed]"),
+        (r"It grows \pvolcite{2}[3]{reed}.", "It grows [@reed, p. 3]."),
         (r"\textcquote[4]{reed}{it grows}", "“it grows” [@reed, p. 4]"),
         (
             "\\begin{tabular}{l|r}\\hline\nStudy & Rate \\\\\n\\cite{reed} & 12\\% \\\\\\end{tabular}",

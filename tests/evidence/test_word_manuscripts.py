@@ -9,7 +9,7 @@ from xml.sax.saxutils import escape
 import pytest
 
 from litloop.evidence.citations import cited_keys
-from litloop.evidence.manuscripts import read_manuscript
+from litloop.evidence.manuscripts.reading import read_manuscript
 from litloop.library.formats import write_records
 from tests.support import needs
 from tests.support.services import samples

@@ -1,5 +1,7 @@
 """Running one command, and turning its failures into a message and an exit code."""
 
+import atexit
+import gc
 import importlib
 import json
 import logging
@@ -12,6 +14,9 @@ from cyclopts import App, CycloptsError, Parameter
 from litloop.errors import InputError, LitloopError
 
 _INTERRUPTED = 130
+
+# Collecting garbage just before the process ends would be a sixth of a short command's time.
+atexit.register(gc.freeze)
 
 
 def build_app(name: str) -> App:

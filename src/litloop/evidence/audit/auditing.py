@@ -12,7 +12,7 @@ from litloop.evidence.audit.result import Audit
 from litloop.evidence.audit.sentences import check_sentences
 from litloop.evidence.findings import Findings
 from litloop.evidence.judge import Judge
-from litloop.evidence.manuscripts import read_manuscript
+from litloop.evidence.manuscripts.reading import read_manuscript
 from litloop.evidence.references.reference import Checked, Place, Reference, warning
 from litloop.evidence.references.verifying import Verifier, flag_duplicates
 from litloop.project.project import Project

@@ -6,9 +6,11 @@ from pathlib import Path
 
 from litloop.errors import InputError
 from litloop.evidence.bundle import Received, bundle_beside
+from litloop.evidence.citations import cite
 from litloop.evidence.findings import Problem
-from litloop.evidence.manuscripts import Manuscript, read_manuscript
 from litloop.evidence.manuscripts.located import Located
+from litloop.evidence.manuscripts.manuscript import Manuscript
+from litloop.evidence.manuscripts.reading import read_manuscript
 from litloop.evidence.prose import read_statements
 from litloop.evidence.references.reference import Place, Reference, fault, warning
 from litloop.project.ledger import Ledger
@@ -111,7 +113,10 @@ class Files:
 
         for statement in read_statements(document.body.text, is_key):
             for key in statement.citekeys:
-                place = document.cited.setdefault(key, document.body.place(statement.start))
+                offset = max(
+                    document.body.text.find(cite(key), statement.start, statement.end), statement.start
+                )
+                place = document.cited.setdefault(key, document.body.place(offset))
                 if key in entries or key in typed:
                     continue
                 if work := brought.get(key) or self._ledger.works.get(key):
