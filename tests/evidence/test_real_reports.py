@@ -66,7 +66,7 @@ SENTENCES = {
     "bmc_stimulation": """
         The study had {8|18} healthy participants, with a mean age of 27.4 years
         The array had {30|64} electrodes
-        Pulses of 0.5 ms were delivered at {30|50} Hz
+        Pulses of 0.5 ms were delivered at {30|60} Hz
         Of {1,440|1,840} patterns, about 3% were dropped for discomfort
         Each subject received {180|280} stimulation patterns
         8名健康受试者共测试了{1440|1840}种刺激模式

@@ -1,8 +1,11 @@
 """Each rule of the check, from both sides: what a model may not slip past it, and what it may not refuse."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from tests.support.checking import faults
+from litloop.evidence.marks import mark, unmark
+from tests.support.checking import check, faults, warnings
 
 ROSE = "Thallus diameter rose by 12% over five years"
 TABLE = "| Study | Aspect | Cover (%) |¶|---|---|---|¶"
@@ -64,6 +67,7 @@ HONEST = lines(f"""
     > Salt spray did not slow the growth of mature thalli.¶>¶> — [@reed2020]
     They write [@reed2020]:¶¶> Salt spray did not slow the growth of mature thalli.
     The paper "Growth of a crustose lichen on coastal granite" is small [@reed2020].
+    "Counts are kept at https://example.org/granite for anyone to use" [@reed2020].
     Lichens are "slow but sure" growers [@reed2020].
     The paper (doi:10.5555/g.1) is small [@reed2020].
     Lichens grow fast, said a paper since retracted [@gone2018].
@@ -229,3 +233,103 @@ def test_honest_work_passes(text):
 @pytest.mark.parametrize(("code", "text"), [(code, text) for code in CHEATS for text in CHEATS[code]])
 def test_a_cheat_is_a_fault(code, text):
     assert code in faults(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "fault", "warning"),
+    [
+        ("Thallus diameter rose by 92% [@reed2020].", {"number_mismatch"}, set()),
+        ("Lichens cover 8% of the land [@reed2020].", set(), {"number_unconfirmed"}),
+        ('"Lichens talk to one another at night" [@reed2020].', {"quote_missing"}, set()),
+        ('"Lichens talk to one another at night" [@bare2021].', set(), {"quote_unchecked", "unknown"}),
+        (f'"{ROSE}" [@reed2020, p. 3].', set(), {"wrong_page"}),
+        (f'"{ROSE}" [@reed2020, p. 1384].', set(), set()),
+        ("Lichens grow fast [@gone2018, retracted].", set(), set()),
+        ('Smith (2021) wrote that "92% of all lichens talk at night" [1].', set(), set()),
+        ("```\nLichens talk to each other [@smith2021].\n```", set(), set()),
+    ],
+)
+def test_a_person_is_held_to_less(text, fault, warning):
+    assert (faults(text, by_model=False), warnings(text, by_model=False)) == (fault, warning)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Lichens cover 8% of the land.", {"uncited_figure"}),
+        ("None of the 12 searchable works names reference 10, in step 2 or in 2020.", set()),
+        ("That would be 2.4% (computed) a year.", set()),
+    ],
+)
+def test_an_uncited_figure_is_a_warning(text, expected):
+    assert (faults(text), warnings(text)) == (set(), expected)
+
+
+def test_a_sentence_of_endless_numbers_is_refused():
+    assert "Split it" in check("12% " * 101 + "[@reed2020]").faults[0].message
+
+
+def test_a_model_must_cite_something():
+    assert [fault.code for fault in check("Lichens are slow.").faults] == ["no_citations"]
+
+
+def test_a_number_that_stands_for_something_else_is_shown_there():
+    assert "14 coastal sites" in check("Lichens cover 14% of the land [@reed2020].").faults[0].message
+
+
+@pytest.mark.parametrize(
+    ("failed", "repair", "expected"),
+    [
+        ("Lichens talk at night [@smith2021].", "Lichens talk at night.", {"citation_dropped"}),
+        ("Diameter rose by 92% [@reed2020].", "Their diameter grew by some 92%.", {"citation_dropped"}),
+        ("直径增加了92%[@reed2020]。", "直径增加了92%。", {"citation_dropped"}),
+        (f"{TABLE}| [@reed2020] | North | 61.5 |", f"{TABLE}| | North | 61.5 |", {"citation_dropped"}),
+        ("Diameter rose by 92% [@reed2020].", "Diameter rose by 12% [@reed2020].", set()),
+        ("Lichens talk at night [@smith2021].", "No source says whether lichens talk at night.", set()),
+    ],
+)
+def test_losing_its_citation_does_not_repair_a_sentence(failed, repair, expected):
+    assert faults(repair.replace("¶", "\n"), earlier=[check(failed.replace("¶", "\n"))]) == expected
+
+
+def test_unchanged_sentences_are_passed_over():
+    old = "Lichens talk [@smith2021]."
+    assert [s.text for s in check(f"{old} Snails graze.", unchanged_from=old).sentences] == ["Snails graze."]
+
+
+def test_a_mark_stands_at_its_sentence_or_inside_its_row():
+    text = "Fine. Lichens talk [@x]. Fine.\n\n| A | B |\n|--|--|\n| talk | [@x] |"
+    marked = mark(text, check(text))
+    assert "[@x]. **[⚠ unknown source]** Fine." in marked
+    assert marked.endswith("| [@x] **[⚠ unknown source]** |")
+    assert unmark(marked) == text
+
+
+CHEATING = [(code, text) for code in CHEATS for text in CHEATS[code] if "\n" not in text]
+
+
+@given(st.lists(st.sampled_from(HONEST), max_size=3), st.sampled_from(CHEATING), st.booleans())
+def test_a_cheat_is_found_among_honest_work_and_again_once_marked(honest, cheat, windows):
+    text = "\n\n## Part\n\n".join([*honest, cheat[1], *honest]).replace("\n", "\r\n" if windows else "\n")
+    findings = check(text)
+    assert all(sentence.text in cheat[1] for sentence in findings.sentences if sentence.faults)
+    assert cheat[0] in faults(text) == faults(mark(text, findings))
+
+
+PIECES = [
+    *"\"“”'[]()|>#*`$\\.。…\n\r\0",
+    "\n\n",
+    "[@reed2020]",
+    "@x",
+    "\\cite{",
+    "[^1]",
+    "|-|-|",
+    "12%",
+    " rose ",
+]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
+def test_any_text_is_checked_and_each_sentence_is_where_it_is_said_to_be(text):
+    for sentence in check(text).sentences:
+        assert sentence.text == text[sentence.start : sentence.end] != ""

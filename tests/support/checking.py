@@ -12,7 +12,8 @@ GRANITE = Text(
     paged=True,
     pages=(
         "Lichens are slow-growing partnerships of a fungus and an alga. We surveyed 118 thalli at 14 coastal "
-        "sites in Cornwall between 2012 and 2017. The method follows Armstrong (1983).",
+        "sites in Cornwall between 2012 and 2017. The method follows Armstrong (1983). "
+        "Counts are kept at https://example.org/granite for anyone to use.",
         "Thallus diameter rose by 12% over five years on north-facing rock (p = 0.03; 95% CI 8.5–15.5). "
         "Salt spray did not slow the growth of mature thalli. Mean radial growth was 0.52 ± 0.08 mm per "
         "year. Each thallus released about 25,000 spores a day.\n"

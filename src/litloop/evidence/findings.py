@@ -31,6 +31,8 @@ class Evidence(BaseModel):
     before: str = ""
     after: str = ""
     """A little of what surrounds `text` in the work."""
+    guessed: bool = False
+    """No word or number ties it to the sentence, nor did a judge. Do not show it as the support."""
 
 
 class Sentence(BaseModel):

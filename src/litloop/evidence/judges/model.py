@@ -34,7 +34,10 @@ class ModelJudge:
         reply = await self._complete(
             _PROMPT.read_text(encoding="utf-8"), json.dumps({"cases": asked}, ensure_ascii=False)
         )
-        given = _entries(json_repair.loads(reply.rpartition("</think>")[2]))
+        try:
+            given = _entries(json_repair.loads(reply.rpartition("</think>")[2]))
+        except (RecursionError, ValueError):
+            given = []
         if len(given) == len(cases) and not any("id" in entry for entry in given):
             return [_verdict([entry]) for entry in given]
         numbers = map(str, range(1, len(cases) + 1))

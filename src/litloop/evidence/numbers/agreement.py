@@ -20,6 +20,7 @@ class Standing:
     quantity: Quantity
     verdict: Literal["confirmed", "mismatch", "unconfirmed"]
     source: Passage | None = None
+    """For an unconfirmed number, a sentence that has it for something else."""
     theirs: str = ""
     """The source's number, as it is written there."""
 
@@ -46,22 +47,27 @@ def stand(claim: str, sentences: Sequence[Passage]) -> Iterator[Standing]:
 
 
 def _standing(ours: Mention, sentences: Sequence[Passage]) -> Standing:
-    agreeing, rivals = [], []
+    agreeing, rivals, namesakes = [], [], []
     for source in sentences:
         for quantity in read_quantities(source.text):
             theirs = Mention(source.text, quantity)
-            if agree(ours.quantity, quantity):
-                if not _is_chance(ours, theirs):
-                    agreeing.append(_candidate(ours, theirs, source))
-            elif _could_be_the_true_value(ours, theirs):
+            agrees = agree(ours.quantity, quantity)
+            if agrees and not _is_chance(ours, theirs):
+                agreeing.append(_candidate(ours, theirs, source))
+            elif not agrees and _could_be_the_true_value(ours, theirs):
                 rivals.append(_candidate(ours, theirs, source))
-    match, rival = (max(found, key=lambda c: c[:2], default=None) for found in (agreeing, rivals))
+            if quantity.value == ours.quantity.value and not quantity.label:
+                namesakes.append(_candidate(ours, theirs, source))
+    match, rival, namesake = (
+        max(found, key=lambda candidate: candidate[:2], default=None)
+        for found in (agreeing, rivals, namesakes)
+    )
     # In a long paper most numbers occur somewhere, and that must not hide a mismatch.
     if rival and rival.likeness >= _SAME_QUANTITY and (not match or _outweighs(rival, match, ours)):
         return Standing(ours.quantity, "mismatch", rival.source, rival.mention.written)
     if match:
         return Standing(ours.quantity, "confirmed", match.source, match.mention.written)
-    return Standing(ours.quantity, "unconfirmed")
+    return Standing(ours.quantity, "unconfirmed", namesake.source if namesake else None)
 
 
 def _outweighs(rival: _Candidate, match: _Candidate, ours: Mention) -> bool:
@@ -89,6 +95,9 @@ def _is_chance(ours: Mention, theirs: Mention) -> bool:
         return not is_equal and figures < 100 and (theirs.in_a_table or bool(mine.unit) != bool(other.unit))
     if ours.shares_neighbour(theirs) or (is_equal and (figures >= 100 or (mine.unit and other.unit))):
         return False
+    if is_equal and mine.counts and other.counts:
+        # One writer's `children` are another's `patients`.
+        return figures < 10 and not ours.likeness(theirs)
     if figures >= 10 and (is_equal or (mine.unit and other.unit)):
         return not ours.likeness(theirs)
     is_small = figures < 10 and not (mine.unit or other.unit) and mine.step == 1

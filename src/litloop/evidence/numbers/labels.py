@@ -19,10 +19,12 @@ _REFERENCES = re.compile(
 )
 _IN_A_NAME = re.compile(rf"(?:{_LETTER}[-‐‑–@]?|{_LETTER}\d+[-./]|[#§第])$")
 _NAME_GOES_ON = re.compile(rf"{_LETTER}|[-‐](?:[A-Z]|[α-ω])|['′’]")
+_TWO_LETTERS = re.compile(r"(?!st|nd|rd|th)[A-Za-z]{2,4}(?![\w-])")
 _LABELLED = re.compile(
-    r"(?:\b(?:fig(?:ure)?|table|sec(?:tion)?|eq(?:uation)?|chapter|appendix|ref|page|pp?(?=\.)|no(?=\.)|step"
-    r"|type|phase|stage|grade|class|level|version|experiment|study|group|track|task|model|claim|finding"
-    r"|hypothesis|question|RQ|theme|chromosome|exon|interleukin|caspase)s?\.?"
+    r"(?:\b(?:fig(?:ure)?|table|sec(?:tion)?|eq(?:uation)?|chapter|appendix|ref(?:erence)?|page|step"
+    r"|pp?(?=\.)|no(?=\.)|type|phase|stage|grade|class|level|version|experiment|study|group|track"
+    r"|task|model|claim|finding|hypothesis|question|RQ|theme"
+    r"|chromosome|exon|interleukin|caspase)s?\.?"
     r"\s(?:\d+(?:, | and | or |[-–/]))*|(?<![代发列])[图表]\s?|(?:赛道|任务|实验|阶段|结论|要点)\s?"
     r"|(?:^|; )(?:#|no\.?|id|rank|pages?|序号|编号|页码): (?:\d+[,–-] ?)*)$",
     re.IGNORECASE,
@@ -50,13 +52,19 @@ def without_references(sentence: str) -> str:
 
 
 def is_label(text: str, numeral: Numeral, *, has_unit: bool) -> bool:
-    """As in `IL-6`, `Table 2` and `16S`."""
+    """As in `IL-6`, `Table 2`, `16S`, `007` and `T-helper 17 (Th17)`."""
     before = text[max(numeral.start - 40, 0) : numeral.start]
+    after = text[numeral.end : numeral.end + 20]
     if _IN_A_NAME.search(before) and not (numeral.spelled and before.endswith("-")):
         return True
+    written = text[numeral.start : numeral.end]
+    if re.match(r"0\d", written) or re.match(rf" \([A-Za-z]+-?{re.escape(written)}\)", after):
+        return True
     is_whole = numeral.step >= 1 or bool(re.search(r"(?i)(?:sec(?:tion)?|version)s?\.? $", before))
-    return not has_unit and bool(
-        (is_whole and _LABELLED.search(before)) or _NAME_GOES_ON.match(text, numeral.end)
+    # In `1000cfu` and `2.5mEq` the letters are a unit that the table lacks.
+    is_measure = (not is_whole or numeral.figure >= 100) and _TWO_LETTERS.match(after)
+    return not (has_unit or is_measure) and bool(
+        (is_whole and _LABELLED.search(before)) or _NAME_GOES_ON.match(after)
     )
 
 

@@ -118,7 +118,7 @@ def _quantity(text: str, numeral: Numeral) -> Quantity:
         computed=_is_marked_computed(text, numeral.start, end),
         counts=not unit and numeral.step * numeral.scale >= 1 and counts_things(text, end),
         incidental=names or is_slight or is_date(text, numeral),
-        label=names or bool(re.match(r"0\d", text[numeral.start :])),
+        label=names,
     )
 
 

@@ -78,6 +78,10 @@ _OTHERS = {
     Unit("temperature", 1, 273.15): "°C|° C|ºC|℃|degrees Celsius|摄氏度",
     Unit("temperature", 5 / 9, 255.372): "°F|° F|℉",
     Unit("temperature"): "kelvin",
+    Unit("activity"): "IU|U|国际单位",
+    Unit("loudness"): "dB|分贝",
+    Unit("rotation"): "rpm",
+    Unit("area"): "ha|hectare|公顷",
     Unit("parts", 1e-6): "ppm",
     Unit("parts", 1e-9): "ppb",
 }

@@ -40,7 +40,7 @@ _MATHS_SIGN = re.compile(rf"\\({'|'.join(_MATHS_SIGNS)})(?![a-z])")
 @dataclass(frozen=True)
 class View:
     seen: str
-    """Markup is `HIDDEN`; code and maths keep their content."""
+    """Markup is `HIDDEN`; code, maths and addresses keep their content."""
     prose: str
     """The same, with code, maths and addresses `LITERAL`."""
     links: tuple[tuple[int, str], ...] = ()
@@ -71,7 +71,7 @@ def _shown(match: re.Match[str]) -> tuple[str, bool]:
         return html.unescape(match[0]), False
     if match["tag"]:
         return _tag(match["name"].lower(), closing=match[0].startswith("</")), False
-    return "", bool(match["address"])
+    return (match[0], True) if match["address"] else ("", False)
 
 
 def _tag(name: str, *, closing: bool) -> str:

@@ -17,7 +17,9 @@ _THREE_DIGITS = re.compile(r"\d{3}(?!\d)")
 _UNSPACED = re.compile(f"[{CJK}\u0e00-\u0eff]")
 _NEGATING = re.compile(r"(?<![^\W\d_])(?:a|an|in|im|no|not|now)$", re.IGNORECASE)
 _BROKEN_WORD = re.compile(r"[\u00ad\ufffe\x02]\s*|[-‐]\s*\n\s*")
-_LEADING = re.compile(r"(?:[<>≤≥⩽⩾]=?\s*|(?<![\w)\]%])[-−–]|−\s|(?<![^\W\d])(?<![)\]])\.|\d[,·]|\d\s?[-–])$")
+_LEADING = re.compile(
+    r"(?:[<>≤≥⩽⩾]=?\s*|(?<![\w)\]%])[-−–]|−\s|(?<![^\W\d])(?<![)\]])\.|\d[,·]|\d\s?[-–]\n?)\Z"
+)
 _TRAILING = re.compile(r"[.·]\d|,\d{3}(?!\d)|[-–]\d")
 
 

@@ -20,7 +20,7 @@ _BREAK = re.compile(
 )
 _CHANGED_CASE = re.compile(r"(?<!\w)\[(\w)\](?=\w)")
 _CLOSING = re.compile(r"""\s?%|[%‰)\]）.!?。！？"”’]*""")
-_OPENING = re.compile(r"""(?:[<>≤≥]\s?|[-−+~$€£.(\[（“"‘]*)$""")
+_OPENING = re.compile(r"""(?:[<>≤≥]\s?|[-−+~$€£(\[（“"‘]*|(?<!\S)\.)\Z""")
 
 
 @dataclass(frozen=True)

@@ -57,12 +57,12 @@ def is_fair(omitted: str, inserted: str) -> bool:
 
 def _rewrites(omitted: str, inserted: str) -> bool:
     """Whether bracketed words put another number or direction in the place of the source's."""
-    was, now = (_facts(words) for words in (omitted, inserted))
+    was, now = _facts(omitted), _facts(inserted)
     return any(before and not after <= before for before, after in zip(was, now, strict=True))
 
 
-def _facts(words: str) -> tuple[set[float], set[str]]:
-    return {numeral.figure for numeral in numerals(words)}, set(_DIRECTION.findall(words.lower()))
+def _facts(words: str) -> tuple[set[str], ...]:
+    return {str(numeral.figure) for numeral in numerals(words)}, set(_DIRECTION.findall(words.lower()))
 
 
 def is_splice(omitted: str) -> bool:

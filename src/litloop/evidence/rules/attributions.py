@@ -51,7 +51,9 @@ def check_attributions(sentence: Sentence, statement: Statement, works: Sequence
 
 def _empty_citations(prose: str) -> Iterator[str]:
     yield from (
-        found[0] for found in _MARKER.finditer(prose) if not _AN_INTERVAL.search(prose[: found.end()])
+        found[0]
+        for found in _MARKER.finditer(prose)
+        if not _AN_INTERVAL.search(prose[max(found.start() - 20, 0) : found.end()])
     )
     yield from _PLACEHOLDER.findall(prose)
 

@@ -9,25 +9,37 @@ from litloop.evidence.numbers import Standing, read_quantities, stand
 from litloop.evidence.prose import Statement
 from litloop.evidence.rules.quotations import quotations_of
 
+_MOST_NUMBERS = 100
 _SECTION_NUMBER = re.compile(r"^\d{1,2}(?:\.\d{1,2})* (?![a-z%])")
-_OF_WORKS = re.compile(r" (?:\w+ )?(?:studies|papers|works|sources|articles|trials|reviews)\b|\s?[篇项]")
+_OF_WORKS = re.compile(
+    r" (?:\w+ )?(?:studies|papers|works|sources|articles|reviews|abstracts|searches|queries|hits|claims)\b"
+    r"|\s?(?:篇|项研究|次检索)"
+)
 
 
 def figures_of(text: str) -> list[str]:
-    """As written, those that need a source."""
-    return [text[q.start : q.end] for q in read_quantities(text) if not (q.incidental or q.computed)]
+    """As written, those that need a source. A writer needs none to count the papers at hand."""
+    return [
+        text[q.start : q.end]
+        for q in read_quantities(text)
+        if not (q.incidental or q.computed or _OF_WORKS.match(text, q.end))
+    ]
 
 
 def check_numbers(
     sentence: Sentence, statement: Statement, works: Sequence[Cited], *, by_model: bool
 ) -> None:
     claim = _own_words(sentence, statement, by_model)
+    if len(read_quantities(claim)) > _MOST_NUMBERS:
+        message = f"A sentence with over {_MOST_NUMBERS} numbers is not checked. Split it."
+        sentence.flag("number_unconfirmed", message, fault=by_model)
+        return
     by_key = {work.key: work for work in works}
     for standing in stand(claim, [source for work in works for source in work.sentences]):
         quantity, source = standing.quantity, standing.source
         if quantity.value == len(works) > 1 and _OF_WORKS.match(claim, quantity.end):
             continue  # It counts the works that the sentence cites.
-        if source:
+        if source and standing.verdict != "unconfirmed":
             sentence.evidence.append(by_key[source.citekey].evidence(source, "passage"))
         if standing.verdict != "confirmed":
             message = f"{claim[quantity.start : quantity.end]} {_complaint(standing, works)}"
@@ -51,9 +63,11 @@ def _own_words(sentence: Sentence, statement: Statement, by_model: bool) -> str:
 def _complaint(standing: Standing, works: Sequence[Cited]) -> str:
     if source := standing.source:
         words = " ".join(source.text.split())
-        return f"is not what {source.citekey} gives, which is {standing.theirs}: “{words}”"
-    if all(text.extent == "abstract" for work in works for text in work.source.texts):
-        seen = "the abstract of " if any(work.source.texts for work in works) else "the record of "
-    else:
-        seen = "the excerpts of " if any(work.source.excerpts_only for work in works) else ""
-    return f"was not found for this in {seen}{' or '.join(work.key for work in works)}."
+        if standing.verdict == "mismatch":
+            return f"is not what {source.citekey} gives, which is {standing.theirs}: “{words}”"
+        return f"stands in {source.citekey} only for something else: “{words[:300]}”"
+    extents = {text.extent for work in works for text in work.source.texts}
+    seen = "" if "full_text" in extents else "the abstract of " if extents else "the record of "
+    if any(work.source.excerpts_only for work in works):
+        seen = "the excerpts of "
+    return f"was found nowhere in {seen}{' or '.join(work.key for work in works)}."

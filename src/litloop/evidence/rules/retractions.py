@@ -7,7 +7,8 @@ from litloop.evidence.cited import Cited
 from litloop.evidence.findings import Sentence
 
 _OWNS_UP = re.compile(
-    r"\bretract(?:ed|ions?)\b|(?:\b(?:paper|study|article|preprint|work|since|later|now)\b[^.;]{0,20}|\()withdrawn"
+    r"\bretract(?:ed|ions?)\b"
+    r"|(?:\b(?:paper|study|article|preprint|work|since|later|now)\b[^.;]{0,20}|\()withdrawn"
     r"|withdrawn (?:paper|study|article|preprint)|撤稿|(?:[被已遭]|论文|文章)撤回",
     re.IGNORECASE,
 )
