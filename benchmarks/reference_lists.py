@@ -11,7 +11,7 @@ from collections import Counter
 from pathlib import Path
 
 from benchmarks.data import data
-from litloop.evidence.manuscripts import read_manuscript
+from litloop.evidence.manuscripts.reading import read_manuscript
 from litloop.works.script import fold
 
 

@@ -141,6 +141,12 @@ def test_a_list_needs_no_heading(read, text, count):
     )
 
 
+def test_a_list_that_lost_its_numbers_is_counted(read):
+    manuscript = read("It grows [1, 8]." + NAMED)
+    assert (cited_keys(manuscript.body.text), manuscript.dangling) == (["1", "8"], [])
+    assert manuscript.references[-1].key == "8"
+
+
 def test_text_after_the_list_is_still_prose(read):
     manuscript = read("One [1]." + NUMBERED + "\n# Appendix\n\nTwo [2].\n")
     assert cited_keys(manuscript.body.text) == ["1", "2"]

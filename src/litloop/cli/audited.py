@@ -21,6 +21,7 @@ _LISTED_BRIEFLY = {
     "source_unavailable": "Not confirmed, since a service did not answer",
 }
 _WIDTH = 100
+_LONGEST_PASSAGE = 600
 
 
 def describe_audit(audit: Audit) -> str:
@@ -44,9 +45,8 @@ def describe_audit(audit: Audit) -> str:
         ],
     }
     parts = [f"{title} ({len(items)})\n" + "\n".join(items) for title, items in groups.items() if items]
-    return "\n\n".join(
-        [*parts, *_brief_lists(audit.references), *map(_wrapped, audit.notes), _summary(audit)]
-    )
+    notes = "\n".join(map(_wrapped, audit.notes))
+    return "\n\n".join(filter(None, [*parts, *_brief_lists(audit.references), notes, _summary(audit)]))
 
 
 def _any_fault(problems: Sequence[Problem]) -> bool:
@@ -61,11 +61,7 @@ def _entry(entry: Checked) -> str:
     reference = entry.reference
     work = reference.work
     named = " ".join(filter(None, (work.byline, f"({work.year})" if work.year else "", work.title)))
-    label = (
-        textwrap.shorten(reference.typed or named, _WIDTH, placeholder="…")
-        if reference.typed or named
-        else ""
-    )
+    label = _cut(reference.typed or named, _WIDTH)
     return (
         f"  {reference.place}  [{reference.key}] {label}".rstrip()
         + f"\n{_problems(_in_full(entry.problems))}"
@@ -75,21 +71,14 @@ def _entry(entry: Checked) -> str:
 def _sentence(place: Place, sentence: Sentence, problems: list[Problem]) -> str:
     support = f"  ({sentence.support})" if sentence.support == "supported" else ""
     lines = [f"  {place}{support}", _wrapped(sentence.text, 4), _problems(problems)]
-    shown = {evidence.citekey: evidence for evidence in reversed(sentence.evidence)}
+    shown = {evidence.citekey: evidence for evidence in reversed(sentence.evidence) if not evidence.guessed}
     return "\n".join(filter(None, [*lines, *map(_passage, reversed(shown.values()))]))
 
 
 def _passage(evidence: Evidence) -> str:
-    where = (
-        "abstract only"
-        if evidence.extent == "abstract"
-        else f"page {evidence.page}"
-        if evidence.page
-        else "full text"
-    )
-    return _wrapped(
-        f"{evidence.citekey}, {where}: “{textwrap.shorten(evidence.text, 600, placeholder=' …')}”", 6, "> "
-    )
+    extent = "abstract only" if evidence.extent == "abstract" else "full text"
+    where = f"page {evidence.page}" if evidence.page else extent
+    return _wrapped(f"{evidence.citekey}, {where}: “{_cut(evidence.text, _LONGEST_PASSAGE)}”", 6, "> ")
 
 
 def _problems(problems: Sequence[Problem]) -> str:
@@ -120,6 +109,11 @@ def _summary(audit: Audit) -> str:
         )
         lines.append(f"Citing sentences: {len(citing)}; {depth}.")
     return "\n".join([*lines, f"Faults: {audit.count('fault')}. Warnings: {audit.count('warning')}."])
+
+
+def _cut(text: str, length: int) -> str:
+    """Not `textwrap.shorten`, which leaves nothing of a text without spaces, such as Chinese."""
+    return text if len(text) <= length else f"{text[:length].rstrip()}…"
 
 
 def _wrapped(text: str, indent: int = 0, mark: str = "") -> str:

@@ -14,6 +14,8 @@ _CITE = re.compile(
     r"\\(?P<name>(?!nocite|setcite|citestyle|citetext|citename|citeform|\w*[sS]tyle)[A-Za-z]*?[cC]ite[A-Za-z]*)\*?"
     rf"(?P<rest>(?:\([^()]*\)){{0,2}}(?:<[^<>]*>)?(?:{OPTION}{{0,2}}\s*\{{[^{{}}]*\}})(?:{OPTION}{{0,2}}\{{[^{{}}]*\}})*)"
 )
+_CITED = re.compile(r"\0[^\0]*\0")
+_VOLUME_CITE = re.compile(rf"\\[a-zA-Z]?[vV]olcite{OPTION}?\{{[^{{}}]*\}}")
 _CITE_PART = re.compile(rf"({OPTION}{{0,2}})\s*\{{([^{{}}]*)\}}")
 _NARRATIVE = {"citet", "textcite", "textcites", "citeauthor", "citealt", "citea", "newcite", "citeasnoun"}
 _CITED_QUOTE = re.compile(rf"\\(?:text|block)cquote\*?({OPTION}{{0,2}}){ARGUMENT}{OPTION}?{ARGUMENT}")
@@ -63,15 +65,21 @@ _TOKEN = re.compile(
 
 
 def to_markdown(latex: Located) -> Located:
-    latex = latex.sub("\0", "").sub(
-        _CITED_QUOTE, lambda found: f"``{found[3]}'' \\cite{found[1]}{{{found[2]}}}"
-    )
-    latex = latex.sub(_SILENT, "").sub(_CITE, _citation).sub(_QUANTITY, _quantity)
+    latex = latex.sub("\0", "").sub(_VOLUME_CITE, "\\cite")
+    latex = latex.sub(_CITED_QUOTE, lambda found: f"``{found[3]}'' \\cite{found[1]}{{{found[2]}}}")
+    latex = latex.sub(_SILENT, _only_citations).sub(_CITE, _citation).sub(_QUANTITY, _quantity)
     latex = latex.sub(rf"\\(?:enquote|textquote|say)\*?{ARGUMENT}", lambda found: f"``{found[1]}''")
     latex = latex.sub(_QUOTE, lambda found: f"\n\n> {' '.join(found[2].split())}\n\n")
     latex = latex.sub(_HEADING, lambda found: f"\n\n# {' '.join(found[1].split())}\n\n")
-    latex = _footnotes_after(_tables(latex)).sub(_BOUNDARY, "\n\n")
+    latex = _footnotes_after(_tables(latex)).sub(
+        _BOUNDARY, lambda found: "\n\n" + "".join(_CITED.findall(found[0]))
+    )
     return latex.sub(_TOKEN, _plain)
+
+
+def _only_citations(silent: re.Match[str]) -> str:
+    """A formula or a note of thanks may cite, too. A reminder to oneself is not printed."""
+    return "" if silent[0].startswith("\\todo") else "".join(found[0] for found in _CITE.finditer(silent[0]))
 
 
 def _citation(found: re.Match[str]) -> str:
@@ -103,8 +111,8 @@ def _footnotes_after(latex: Located) -> Located:
     notes = []
 
     def moved(found: re.Match[str]) -> str:
-        if len(re.sub(r"\0[^\0]*\0", "", found[1]).split()) < 4:
-            return "".join(f" {cited}" for cited in re.findall(r"\0[^\0]*\0", found[1]))
+        if len(_CITED.sub("", found[1]).split()) < 4:
+            return "".join(f" {cited}" for cited in _CITED.findall(found[1]))
         notes.extend([Located.at(latex.place(found.start()), "\n\n"), latex.between(*found.span(1))])
         return ""
 

@@ -58,7 +58,7 @@ class Source:
     def _read(self, path: Path, ancestors: tuple[Path, ...]) -> Located:
         raw = read_text(path, self._encoding, fix="Save it as UTF-8, or name its encoding with --encoding.")
         self._count(len(raw) + 1000)
-        text = Located.of_file(path, raw).sub(_UNSEEN, lambda found: found["kept"] or "")
+        text = _seen(path, raw)
         if ancestors and (document := _DOCUMENT.search(text.text)):
             text = text.between(*document.span(1))
         parts, position = [], 0
@@ -88,6 +88,10 @@ class Source:
             raise InputError(
                 f"The files that are included from {self._folder} exceed 20 MB. Check them in parts."
             )
+
+
+def _seen(path: Path, raw: str) -> Located:
+    return Located.of_file(path, raw).sub(_UNSEEN, lambda found: found["kept"] or "")
 
 
 def _expanded(text: Located) -> Located:
@@ -124,5 +128,5 @@ def _replaced(text: Located, name: str, count: int, body: str) -> Located:
 
 def own_body(path: Path, raw: str) -> Located:
     """The body of one file's text, without the files that it includes."""
-    text = _expanded(Located.of_file(path, raw).sub(_UNSEEN, lambda found: found["kept"] or ""))
+    text = _expanded(_seen(path, raw))
     return text.between(*document.span(1)) if (document := _DOCUMENT.search(text.text)) else text

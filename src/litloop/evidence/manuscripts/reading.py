@@ -27,6 +27,8 @@ def read_manuscript(path: Path, encoding: str | None = None) -> Manuscript:
     suffix = path.suffix.lower()
     if not path.is_file():
         raise InputError(f"{path} {'is a folder' if path.is_dir() else 'does not exist'}. Name a file.")
+    if not path.stat().st_size:
+        raise InputError(f"{path} is empty. Save or export it again.")
     if suffix in _SAVE_AS_WORD:
         raise InputError(f"{path} is in a format that litloop cannot read. Save it as .docx or PDF.")
     if suffix == ".pdf":

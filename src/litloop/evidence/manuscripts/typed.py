@@ -1,6 +1,7 @@
 """Manuscripts whose citations and references are plain typed text."""
 
 import re
+from dataclasses import replace
 
 from litloop.evidence.manuscripts.author_year import AuthorYearTier
 from litloop.evidence.manuscripts.lists import looks_like_list, read_list, take_list
@@ -42,6 +43,10 @@ def tie(body: Located, references: list[Reference], *, from_pdf: bool = False) -
             tied, dangling = by_name, named.dangling
     else:
         tied, dangling = named.tie(), named.dangling
+        if "[@" not in tied.text and re.search(r"\[1[\],–-]", body.text):
+            # Copying a list out of a word processor loses the numbers that it drew.
+            numbered = [replace(reference, key=str(n)) for n, reference in enumerate(references, 1)]
+            return tie(body, numbered, from_pdf=from_pdf)
     tied = tied.sub(
         _TAGS, lambda tags: citation(found) if keys & set(found := re.split(", ?", tags[1])) else tags[0]
     )
