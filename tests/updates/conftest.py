@@ -1,14 +1,9 @@
 import pytest
 
-from tests.support.services import World
+from tests.sources.conftest import world
 from tests.updates.story import CITED, Story
 
-
-@pytest.fixture(autouse=True)
-def world(monkeypatch):
-    with World().installed(monkeypatch) as running:
-        yield running
-    assert running.refused == []
+__all__ = ["world"]
 
 
 @pytest.fixture

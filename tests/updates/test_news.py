@@ -1,5 +1,6 @@
 """What an update finds, without a model."""
 
+import json
 import shutil
 
 import pytest
@@ -134,6 +135,12 @@ def test_either_service_may_know_of_a_retraction(reported, service):
     assert affected(reported.update()) == {ON_SHADE: ["reed2018shade"]}
 
 
+def test_a_withdrawn_paper_that_has_lost_its_title(reported):
+    reported.change(SHADE, retracted=True, title="Statement of removal", abstract="", authors=())
+    result = reported.update()
+    assert (result["new_works"], affected(result)) == ([], {ON_SHADE: ["reed2018shade"]})
+
+
 def test_a_retraction_that_another_command_stored_is_still_news_to_the_report(reported, cli):
     reported.retract(SHADE)
     cli("enrich", SHADE.doi, "--fresh")
@@ -196,16 +203,15 @@ def test_searches_that_a_spent_budget_cut_off_go_first_next_time(story, world):
     assert answered == set(queries)
 
 
-def test_a_library_run_finds_added_papers_and_asks_nobody(story, world, cli, tmp_path):
+def test_a_library_run_finds_added_papers_and_asks_nobody(story, world, tmp_path):
     moss = paper("Berg", YEAR, "Moss carpets of bogs", "Sphagnum holds water for its growth.")
     for name, works in {"old.bib": CITED, "new.bib": [RIVAL, moss]}.items():
         keyed = [work.model_copy(update={"citekey": suggest_citekey(work)}) for work in works]
         (tmp_path / name).write_text(write_records(keyed, "bib"), encoding="utf-8")
     story.write(options=["--library", tmp_path / "old.bib"])
     assert is_empty(story.update())
-    cli("add", tmp_path / "new.bib")
     story.retract(SNAILS)
-    result = story.update()
+    result = story.update("--library", tmp_path / "new.bib")
     assert (keys(result["new_works"]), affected(result)) == ([WU], {ON_SHADE: [WU]})
     assert is_empty(story.update("--offline"))
     assert world.requests == []
@@ -246,7 +252,7 @@ def test_a_copy_that_came_without_its_ledger(reported, world, tmp_path):
     assert is_empty(reported.update("--root", copy))
 
 
-def test_a_survey_by_its_topic_with_bare_keys(story, world, cli, root):
+def test_a_survey_by_its_topic_with_bare_keys(story, world, cli, root, model):
     loops.stock(root)
     desk = loops.Desk(cli, root)
     assert cli("survey-report", loops.TOPIC, "--force", "--no-agent", "--json").code == 0
@@ -264,6 +270,12 @@ def test_a_survey_by_its_topic_with_bare_keys(story, world, cli, root):
     result = story.update("Lichen Growth")
     assert keys(result["new_works"]) == [f"haddad{YEAR}lichen"]
     assert affected(result) == {f"{loops.finding(1)} | basalt2002": ["basalt2002"]}
+
+    row = f"| {loops.finding(1)} (retracted) | [@basalt2002] |"
+    model(other=lambda messages: json.dumps({"id": 1, "replacement": row}))
+    assert story.update("lichen-growth", "--apply")["applied"]
+    assert row in (folder / "report.md").read_text(encoding="utf-8")
+    assert cli("check", folder / "report.md", "--offline").code == 0
 
 
 def test_which_report_is_meant(story, cli):

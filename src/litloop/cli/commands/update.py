@@ -1,5 +1,6 @@
 """`litloop update`."""
 
+from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
@@ -16,6 +17,7 @@ async def command(
     name: str | None = None,
     /,
     *,
+    library: list[Path] | None = None,
     apply: Annotated[bool, Parameter(alias="--yes")] = False,
     dismiss: bool = False,
     pending: bool = False,
@@ -32,6 +34,7 @@ async def command(
 
     Args:
         name: A run's id or words of its question, or a survey's topic. Default: the latest report.
+        library: A folder or file of papers to add first.
         apply: Write the revision into the report without asking.
         dismiss: Close all that is still open, once you have dealt with it.
         pending: Ask no source and no model; show, apply or dismiss only what was found before.
@@ -40,7 +43,9 @@ async def command(
         judge: Who decides whether a new work contradicts a sentence, and whether a revision is supported.
     """
     with common.project(model=model, judge=judge) as project:
-        result = await update(project, name, apply=apply, dismiss=dismiss, pending=pending, online=online)
+        result = await update(
+            project, name, library=library or (), apply=apply, dismiss=dismiss, pending=pending, online=online
+        )
         common.show(result.to_json(), describe_update(result, looked=not pending))
         undecided = result.diff and not (apply or dismiss or common.json)
         if undecided and await ask_at_the_terminal("Apply this revision?"):

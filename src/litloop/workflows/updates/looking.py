@@ -50,6 +50,8 @@ class Look:
     since: int
     """The first year from which works count as recent."""
     sightings: list[Sighting] = field(default_factory=list)
+    records: list[Work] = field(default_factory=list)
+    """What the services now have under the identifiers of the report's works."""
     gaps: list[Gap] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     answered: bool = False
@@ -101,7 +103,9 @@ class _Errand:
             self.seen.notes.append(f"Not looked up, for want of a DOI or other id: {', '.join(others)}.")
         if known:
             logger.info("Looking up %s works for %s.", len(known), _RECORDS)
-            self.seen.hear(_RECORDS, await self.replay.refresh(known))
+            result = await self.replay.refresh(known)
+            self.seen.hear(_RECORDS, result)
+            self.seen.records = [hit.work for hit in result.hits]
         # What a spent allowance cut off last time goes first, or it would be cut off every time.
         jobs = sorted(self._jobs(target, known), key=lambda job: job[0] not in watch.missed)
         logger.info("Repeating %s searches and traces.", len(jobs))
@@ -134,7 +138,7 @@ class _Errand:
         try:
             result = await self.replay.citing(work, years, _MOST_CITING)
         except InputError:
-            self.seen.notes.append(f"No service knows {work.citekey}, so its citations were not traced.")
+            self.seen.notes.append(f"No index knows {work.citekey}, so its citations were not traced.")
             return
         self.seen.sightings += [Sighting(hit, cites=work.citekey) for hit in result.hits]
         # One service's list is enough, but another's empty one does not make up for an outage.

@@ -8,8 +8,7 @@ from litloop.evidence.marks import blank_marks, unmark
 from litloop.evidence.prose import Statement, read_statements
 from litloop.project.files import read_text
 from litloop.project.project import Project
-from litloop.report.edition import Parts
-from litloop.report.markdown import APPENDIX
+from litloop.report.edition import APPENDIX, Parts
 from litloop.workflows.updates.target import Target
 from litloop.works.matching import match
 from litloop.works.record import Work

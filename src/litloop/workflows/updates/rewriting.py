@@ -11,8 +11,8 @@ from litloop.evidence.marks import blank_marks, mark, unmark
 from litloop.project.files import write_atomically
 from litloop.project.project import Project
 from litloop.report.current import report_edition
-from litloop.report.edition import Edition
-from litloop.report.markdown import APPENDIX, render
+from litloop.report.edition import APPENDIX, Edition
+from litloop.report.markdown import render
 from litloop.report.publishing import publish_revision
 from litloop.report.record import RunRecord
 from litloop.workflows.updates.reading import Place, Report, one_line

@@ -46,7 +46,7 @@ def find_target(project: Project, name: str | None) -> Target:
     if not path.is_file():
         raise InputError(f"{subject.id} has no report to update. Finish it first.")
     record = find_record(project, path, read_text(path))
-    logged = [*subject.searches(project), *_run_by_hand(project, subject)]
+    logged = subject.searches(project)
     searches = logged or (record.run.searches if record else [])
     is_survey = subject.folder.parent == project.layout.surveys
     return Target(subject.id, subject.title, path, is_survey, record, searches, bool(searches and not logged))
@@ -80,12 +80,3 @@ def _named(project: Project, name: str) -> Subject:
         if len(about) != 1:
             raise
         return about[0]
-
-
-def _run_by_hand(project: Project, subject: Subject) -> list[Search]:
-    """A survey may list queries that the user ran with `litloop search`, outside its loops."""
-    if not (path := subject.folder / "queries.md").is_file():
-        return []
-    listed = read_text(path)
-    by_hand = project.ledger.searches.of("")
-    return [search for search in by_hand if search.kind == "search" and f"`{search.query}`" in listed]

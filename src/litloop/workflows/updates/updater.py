@@ -49,7 +49,8 @@ class Updater:
         began = datetime.now().astimezone()
         seen = await look(project, target, works, watch, self._scope, online=online)
         report, told = self._report(), {finding.id for finding in watch.findings}
-        found = [*news.changes(project, report), *news.new_works(project, report, seen, watch, held)]
+        found = news.changes(project, report, seen)
+        found += news.new_works(project, Impact(project, report), seen, watch, held)
         self._fresh = [finding for finding in found if finding.id not in told]
         watch.findings += self._fresh
         listed = (each.hit.work.citekey for each in seen.sightings if not each.in_library)
@@ -79,7 +80,8 @@ class Updater:
         findings = self._open(impact)
         edits = self._edits(impact, findings)
         by_sentence = {edit.sentence: edit for _, edit in edits}
-        earlier = [finding for finding in findings if finding not in self._fresh]
+        just_found = {finding.id for finding in self._fresh}
+        earlier = [finding for finding in findings if finding.id not in just_found]
         fresh, pending = (
             news_of(impact, part, by_sentence, self._failures) for part in (self._fresh, earlier)
         )
