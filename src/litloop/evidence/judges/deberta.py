@@ -72,7 +72,7 @@ class Deberta:
         bucket = np.where(
             abs(offset) <= near, offset, np.sign(offset) * (np.ceil(growth * (near - 1)) + near)
         )
-        return np.clip(bucket + span, 0, 2 * span - 1).astype(np.intp)
+        return np.asarray(np.clip(bucket + span, 0, 2 * span - 1), np.intp)
 
     def _attend(self, layer: str, state: Array, buckets: NDArray[np.intp]) -> Array:
         """Content attends to content and to distance, and distance to content."""
@@ -104,9 +104,10 @@ class Deberta:
 
 def _gelu(x: Array) -> Array:
     """By the usual approximation, since NumPy has no error function."""
-    return 0.5 * x * (1 + np.tanh(math.sqrt(2 / math.pi) * x * (1 + 0.044715 * x * x)))
+    gate: Array = 1 + np.tanh(math.sqrt(2 / math.pi) * x * (1 + 0.044715 * x * x))
+    return 0.5 * x * gate
 
 
 def _softmax(x: Array) -> Array:
     powers = np.exp(x - x.max(-1, keepdims=True))
-    return powers / powers.sum(-1, keepdims=True)
+    return np.asarray(powers / powers.sum(-1, keepdims=True))
