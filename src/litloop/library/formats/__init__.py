@@ -51,6 +51,8 @@ _OPENINGS: list[tuple[re.Pattern[str], Reader]] = [
     (csl.OPENING, csl.read),
     *((dialect.opening, partial(tagged.read, dialect=dialect)) for dialect in dialects.ALL),
 ]
+# As copied from a web page or a chat.
+_FENCED = re.compile(r"(?P<above>\n*)```\w*(?P<inside>\n.*\n)```\s*", re.DOTALL)
 _HEAD = 64_000
 _LONGEST_PREAMBLE = 400
 _ENCODING_FIX = "Name its encoding with --encoding, such as utf-16, gb18030 or cp1252."
@@ -68,6 +70,8 @@ def read_records(path: Path, *, encoding: str | None = None, cautious: bool = Fa
     text = read_text(path, encoding, fix=_ENCODING_FIX)
     if "\0" in text[:_HEAD]:
         raise InputError(f"{path} is not {encoding or 'UTF-8'} text. {_ENCODING_FIX}")
+    if fenced := _FENCED.fullmatch(text):
+        text = fenced["above"] + fenced["inside"]
     head, suffix = text[:_HEAD], path.suffix.lower()
     read = _by_opening(head) or _by_suffix(text, suffix, cautious) or _by_layout(head, suffix, cautious)
     if read is None:

@@ -58,8 +58,8 @@ def _refine_medline(tags: Tags) -> Fields:
 
 
 RIS = Dialect(
-    line=re.compile(r"\s*([A-Z][A-Z0-9]|[A-Z]{3,4}(?=  ))[ \t\xa0]+-(?:\s+|$|(?<=  -))(.*)"),
-    opening=re.compile(r"^[ \t]*TY[ \t\xa0]+-", re.MULTILINE),
+    line=re.compile(r"\s*([A-Z][A-Z0-9]|[A-Z]{3,4}(?=  ))[ \t\xa0]+[-–](?:\s+|$|(?<=  -))(.*)"),
+    opening=re.compile(r"^[ \t]*TY[ \t\xa0]+[-–]", re.MULTILINE),
     start="TY",
     end="ER",
     lists=frozenset({"KW", "UR", "L1", "L4", "DO", "AU", "A1", "A2", "ED"}),

@@ -23,6 +23,7 @@ _WRITTEN = (
 )
 _LISTS = frozenset({"aliases", "authors", "editors", "keywords", "notices", "open_urls"})
 _FORMULA_STARTS = ("=", "+", "-", "@", "'")
+_SPREADSHEET_ERROR = re.compile(r"#(?:N/A|DIV/0!|REF!|VALUE!|NUM!|NAME\?)")
 _PUBMED_CITATION = re.compile(r"\. \d{4}[^;.]*;([^(:.]*)(?:\(([^)]*)\))?(?::([^. ]+))?")
 
 
@@ -65,8 +66,19 @@ def read(text: str, reading: Reading, header: Header) -> None:
                 line, f"the row does not have the header's {len(headings)} cells; check its quotes"
             )
         elif any(map(str.strip, cells)) and not _repeats_header(cells, headings):
-            row = {heading: [cells[i]] for i, heading in columns if i < len(cells) and cells[i].strip()}
-            reading.take(line, *_record(pick(row, header.table)))
+            row = {heading: [cells[i]] for i, heading in columns if i < len(cells) and _is_filled(cells[i])}
+            if not _is_total(fields := pick(row, header.table)):
+                reading.take(line, *_record(fields))
+
+
+def _is_filled(cell: str) -> bool:
+    return bool(cell.strip()) and not _SPREADSHEET_ERROR.fullmatch(cell)
+
+
+def _is_total(fields: Fields) -> bool:
+    """The row in which someone has summed the citation counts."""
+    words = [cells[0].strip(" :：").lower() for name, cells in fields.items() if name != "cited_by_count"]
+    return len(words) == 1 and words[0] in ("total", "sum", "合计", "总计")
 
 
 def _repeats_header(cells: list[str], headings: list[str]) -> bool:
