@@ -5,6 +5,7 @@ import os
 import pytest
 
 from litloop.project.ledger.searches import Search, SourceOutcome
+from litloop.project.ledger.works import Origin
 from tests.support.loops import (
     COMPARISON,
     HONEST,
@@ -51,6 +52,7 @@ CHEATS = {
         "queries that never ran": ("- `moss on walls`\n", "has 0 of 1 queries that ran"),
         "one that never ran": (f"- `{QUERIES[0]}`\n- `moss on walls`\n", "ran: moss on walls"),
         "the same in a plain list": (f"1. {QUERIES[0]}\n2. moss on walls\n", "ran: moss on walls"),
+        "the same without backticks": (f"- `{QUERIES[0]}`\n- moss on walls\n", "ran: moss on walls"),
         "the same in a table": (table(["Query"], [[QUERIES[0]], ["moss"]]), "ran: moss"),
         "a query embellished": (f'- "{QUERIES[0]}" AND (snow OR ice)\n', "has 0 of 1"),
     },
@@ -65,6 +67,7 @@ CHEATS = {
         "an empty table": (table(["a", "b"], [["", ""], ["-", "-"]]) + GAPS, "lacks a comparison table"),
         "an invented quotation": (f"{LANDSCAPE}\nIt says {MOON} [@{KEYS[0]}].", "line 14: quote"),
         "the same beside a bare key": (f"{LANDSCAPE}\n{table(['Work', 'Says'], [[KEYS[0], MOON]])}", "quote"),
+        "a number whose citation is code": (f"{LANDSCAPE}\nDiameter rose by 92% `@{KEYS[0]}`.", "number_"),
         "a changed number": (f"{LANDSCAPE}\nMean diameter rose by 92% [@{KEYS[0]}].", "number_"),
     },
     ("survey-papers", "papers_md"): {
@@ -164,6 +167,25 @@ def test_a_pdf_added_during_the_loop_counts_and_a_typed_text_does_not(desk, tmp_
     (key,) = {work["citekey"] for work in desk.cli("list", "--json").json} - set(KEYS)
     desk.work(candidates_md=candidates([*KEYS[:11], key]))
     assert (desk.loop("close").code == 0) == counts
+
+
+@pytest.mark.parametrize("typed", [True, False])
+def test_a_text_typed_for_a_real_work_during_the_loop_is_pointed_out(desk, tmp_path, typed):
+    desk.open("paper")
+    title, name = "Growth of crustose lichens on granite", "granite.txt" if typed else "granite.pdf"
+    text = f"{title}\n\ndoi:10.5555/granite\n\n{MOON}\n".encode()
+    (tmp_path / name).write_bytes(text if typed else paper(title, MOON, doi="10.5555/granite"))
+    assert desk.cli("add", tmp_path / name, "--offline", "--json").json["merged"] == 1
+    desk.work(**{f"{KEYS[0]}_md": NOTE.replace(f'"{finding(0)}"', MOON)})
+    closed = desk.loop("close").json
+    assert (closed["status"], any("imported" in line for line in closed["warnings"])) == ("closed", typed)
+
+
+def test_a_row_is_checked_though_its_key_could_be_a_word(desk, project, work):
+    project.ledger.works.store([work.model_copy(update={"citekey": "reed"})], Origin("import", "more.bib"))
+    desk.open("survey-map")
+    desk.work(landscape_md=f"{LANDSCAPE}\n{table(['Work', 'Found'], [['reed', 'diameter rose by 92%']])}")
+    assert "number_" in desk.refusal()
 
 
 def test_a_scan_may_not_turn_a_page_into_a_bibliography_entry(desk, root):

@@ -68,6 +68,12 @@ def test_files_as_windows_saves_them_close_too(desk, kind):
     assert desk.loop("close").json["missing"] == []
 
 
+def test_spaces_that_do_not_break_are_spaces(desk):
+    desk.open("survey-papers")
+    desk.work(papers_md=HONEST["survey-papers"]["papers.md"].replace(" ", "\xa0"))
+    assert desk.loop("close").json["missing"] == []
+
+
 def test_a_file_in_another_encoding_is_named(desk):
     desk.open("survey-map")
     desk.work()

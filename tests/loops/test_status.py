@@ -1,7 +1,12 @@
 """`status`, the records of artifacts, and INDEX.md."""
 
+import asyncio
+
 import pytest
 
+from litloop.agent.commands import run_command
+from litloop.project.project import Project
+from litloop.workflows.loops.invocation import Invocation
 from litloop.workflows.overview.second_look import shortened
 from tests.support.loops import KEYS, finding
 from tests.support.model_server import Fail
@@ -72,6 +77,9 @@ def test_a_model_adds_a_short_second_look_unless_told_not_to(desk, model):
     server = model(other=lambda messages: "Finish the note.\n" * 9)
     for flag in ("--brief", "--json"):
         assert desk.cli("status", flag).code == 0
+    with Project(desk.root) as project:
+        for flag in ("brief", "json"):
+            asyncio.run(run_command(project, Invocation("status", **{flag: True})))
     assert server.requests == []
     assert desk.cli("status").out.count("Finish the note.") == 5
     assert desk.id in server.bodies("other")[0]["messages"][-1]["content"]

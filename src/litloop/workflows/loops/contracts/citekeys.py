@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from litloop.evidence.prose.pandoc import find_citations
+from litloop.evidence.prose.pandoc import cite, find_citations
 from litloop.report.source import cite_bare_keys
 from litloop.workflows.loops.contracts.inspection import Inspection
 from litloop.workflows.loops.contracts.outline import Entry
@@ -13,6 +13,8 @@ from litloop.works.script import CJK
 _LINK = re.compile(r"\]\([^)]*\)|https?://\S+")
 _TOKEN = re.compile(r"(?<![\w@])\w(?:\w|[:./+-](?=\w))*")
 _LOOKS_LIKE_A_KEY = re.compile(r"[^\W\d_][^\W\d]+[_:-]?(?:19|20)\d\d\w*")
+_SET_APART = re.compile(r"`[^`\s]+`|(?<=\|) *[^|\s]+ *(?=\|)")
+_CITATION_AS_CODE = re.compile(r"`(\[@[^`\n]+\]|@[^`\s]+)`")
 _DRESSING = "`*[]{} "
 
 
@@ -56,8 +58,14 @@ def bare_keys(inspection: Inspection, entry: Entry) -> list[str]:
 def with_citations(inspection: Inspection, path: str) -> str:
     """The text with each bare key written as a citation, so that its row or sentence is checked too."""
     entries = (entry for entry in inspection.outline(path).all if entry.kind != "code")
-    keys = {key for entry in entries for key in bare_keys(inspection, entry) if re.search(r"[\d_]", key)}
-    return cite_bare_keys(inspection.text(path), keys)
+    keys = {key for entry in entries for key in bare_keys(inspection, entry)}
+    # A key without a digit may be an ordinary word, so it needs backticks or a cell to itself.
+    words = {key for key in keys if not re.search(r"[\d_]", key)}
+    text = _CITATION_AS_CODE.sub(r"\1", inspection.text(path))
+    text = _SET_APART.sub(
+        lambda cell: f"[{cite(word)}]" if (word := cell[0].strip(_DRESSING)) in words else cell[0], text
+    )
+    return cite_bare_keys(text, keys - words)
 
 
 def citations_bib(inspection: Inspection, path: str) -> Iterator[str]:
@@ -75,6 +83,10 @@ def unvouched(inspection: Inspection, path: str, keys: Iterable[str]) -> Iterato
             typed.append(key)
         else:
             unknown.append(key)
+    if late := [key for key, work in inspection.cited.items() if inspection.has_late_text(work)]:
+        inspection.warnings.append(
+            f"Text was imported from a file during the loop. See that it is the work's own: {few(late)}"
+        )
     if unknown:
         yield (
             f"{path} has citekeys that name no work in the ledger. An entry typed into references.bib does "

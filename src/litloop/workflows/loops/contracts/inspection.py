@@ -15,6 +15,7 @@ from litloop.workflows.loops.contracts.outline import Outline, read_outline
 from litloop.workflows.loops.places import as_found, fingerprint, read_artifact
 from litloop.workflows.loops.record import LoopRecord
 from litloop.works.record import Work
+from litloop.works.text import Text
 
 
 class UnusableError(LitloopError):
@@ -86,8 +87,24 @@ class Inspection:
         records = ledger.works.records(work.citekey)
         if any(record.origin.kind == "source" or record.at < self.loop.began for record in records):
             return True
-        # A text file can be typed as easily as a bibliography entry.
-        return any(
-            text.paged or text.origin.startswith(("http://", "https://"))
-            for text in ledger.texts.of(work.citekey)
+        return not all(map(_can_be_typed, ledger.texts.of(work.citekey)))
+
+    def has_late_text(self, work: Work) -> bool:
+        """Whether its abstract or text came from a file that may have been typed since the loop opened."""
+        ledger = self.project.ledger
+        late, abstracts = set(), {""}
+        for record in ledger.works.records(work.citekey):
+            if record.origin.kind == "source" or record.at < self.loop.began:
+                abstracts.add(record.work.abstract or "")
+            else:
+                late.add(record.origin.name)
+        texts = filter(_can_be_typed, ledger.texts.of(work.citekey))
+        return bool(late) and any(
+            text.pages[0] not in abstracts if text.origin == "record" else text.origin in late
+            for text in texts
         )
+
+
+def _can_be_typed(text: Text) -> bool:
+    """A text file can, as easily as a bibliography entry."""
+    return not (text.paged or text.origin.startswith(("http://", "https://")))

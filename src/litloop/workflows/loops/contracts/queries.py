@@ -70,7 +70,7 @@ def queries_ran(inspection: Inspection, path: str, count: str) -> Iterator[str]:
     }
     mentions = list(_mentions(inspection.outline(path)))
     good = [mention for mention in mentions if mention.readings & ran]
-    lists = {mention.entry.group for mention in good if not mention.explicit}
+    lists = {mention.entry.group for mention in good if not mention.explicit or _leads(mention.entry)}
     false = [
         " ".join(mention.text.split())
         for mention in mentions
@@ -118,12 +118,17 @@ def _mentions(outline: Outline) -> Iterator[Mention]:
 def _code_mentions(entry: Entry, spans: list[str]) -> Iterator[Mention]:
     """A single word or a command in backticks is more often a source, a citekey or an option."""
     for index, span in enumerate(spans):
-        leads = index == 0 and entry.kind == "item" and entry.text.startswith("`")
+        leads = index == 0 and _leads(entry)
         is_query = (weight(span) >= 2 and not re.fullmatch(r"[!-~]+", span)) or leads
         if span.startswith(("litloop ", "-")) or not is_query:
             yield Mention(span, _readings(span), Entry("code", span, group=-1, above=("not run",)), False)
         else:
             yield Mention(span, {gist(span)}, entry, explicit=True)
+
+
+def _leads(entry: Entry) -> bool:
+    """Whether it is an item that begins with something in backticks."""
+    return entry.kind == "item" and entry.text.startswith("`")
 
 
 def _readings(text: str) -> set[Gist]:

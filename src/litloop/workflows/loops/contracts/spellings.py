@@ -14,7 +14,8 @@ _REFERENCE = re.compile(r"(\[[^\[\]\n]*\])?\[([^\[\]\n]{1,100})\](?![(\[:])")
 
 
 def respelled(markdown: str) -> str:
-    text = _COMMENT.sub("", _FRONT_MATTER.sub("", markdown.replace("\r\n", "\n")))
+    text = markdown.replace("\r\n", "\n").replace("\xa0", " ").replace("\u3000", " ")
+    text = _COMMENT.sub("", _FRONT_MATTER.sub("", text))
     text = _CRAMPED_HEADING.sub(r"\1 ", text)
     text = _BRACKETED_LABEL.sub(r"**\1**: ", text)
     return _with_inline_links(_TICKED.sub(r"\1", text))
