@@ -188,7 +188,7 @@ def test_an_outage_is_never_taken_for_an_absence(check, world):
 def test_when_no_service_answers_the_exit_code_says_so(check, world):
     for name in ("crossref", "openalex", "arxiv", "datacite", "doi"):
         world[name].fail(503)
-    assert check() == (3, "unknown", ["source_unavailable"])
+    assert check() == check(doi="10.48550/arXiv.1901.00001v2") == (3, "unknown", ["source_unavailable"])
 
 
 def test_a_doi_of_another_agency_is_not_called_invented(check, world):
@@ -224,6 +224,7 @@ def test_a_preprint_that_was_published_since_is_pointed_out(check, world):
     )
     preprint = {"journal": "arXiv preprint arXiv:1901.00001", "year": "2019", "doi": None}
     assert check(**preprint) == (0, "verified", [])
+    assert check(**preprint | {"doi": "10.48550/arXiv.1901.00001v2"}) == (0, "verified", [])
     assert check(doi="10.48550/arXiv.1901.00001")[:2] == (0, "unknown")
 
 

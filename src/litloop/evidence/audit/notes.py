@@ -17,7 +17,7 @@ def warn_of_unread(unread: Sequence[tuple[Place, str]]) -> None:
 
 
 def about_services(failures: Mapping[str, str]) -> list[str]:
-    return [f"No answer from {name}. {detail}".strip() for name, detail in failures.items()]
+    return [detail or f"No answer from {name}." for name, detail in failures.items()]
 
 
 def about_texts(papers: Papers, documents: Sequence[Document]) -> Iterator[str]:

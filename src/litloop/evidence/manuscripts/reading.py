@@ -25,12 +25,7 @@ _MOST_TEXT_BYTES = 20_000_000
 def read_manuscript(path: Path, encoding: str | None = None) -> Manuscript:
     """Markdown, LaTeX, Word, PDF, a bibliography or a pasted list. Raises `InputError` with the cause."""
     suffix = path.suffix.lower()
-    if not path.is_file():
-        raise InputError(f"{path} {'is a folder' if path.is_dir() else 'does not exist'}. Name a file.")
-    if not path.stat().st_size:
-        raise InputError(f"{path} is empty. Save or export it again.")
-    if suffix in _SAVE_AS_WORD:
-        raise InputError(f"{path} is in a format that litloop cannot read. Save it as .docx or PDF.")
+    _refuse_unreadable(path)
     if suffix == ".pdf":
         return read_pdf(path)
     if suffix in _WORD:
@@ -47,6 +42,15 @@ def read_manuscript(path: Path, encoding: str | None = None) -> Manuscript:
         raise InputError(f"{path} has more than 20 MB of text. Check it in parts.")
     text = read_text(path, encoding, fix="Save it as UTF-8, or name its encoding with --encoding.")
     return read_markdown(path, text)
+
+
+def _refuse_unreadable(path: Path) -> None:
+    if not path.is_file():
+        raise InputError(f"{path} {'is a folder' if path.is_dir() else 'does not exist'}. Name a file.")
+    if not path.stat().st_size:
+        raise InputError(f"{path} is empty. Save or export it again.")
+    if path.suffix.lower() in _SAVE_AS_WORD:
+        raise InputError(f"{path} is in a format that litloop cannot read. Save it as .docx or PDF.")
 
 
 def _read_export(path: Path, encoding: str | None) -> Manuscript:

@@ -11,6 +11,7 @@ from litloop.evidence.references.verdicts import Inquiry, decide
 from litloop.project.ledger.searches import SourceOutcome
 from litloop.sources.identity import Identity, arxiv_doi, find_title, identify
 from litloop.sources.services import Services
+from litloop.works.identifiers import parse_arxiv
 from litloop.works.record import Work
 
 log = logging.getLogger(__name__)
@@ -25,7 +26,7 @@ async def look_up(services: Services, cases: Sequence[tuple[Reference, Inquiry]]
     identities = await identify(services, filter(None, dois))
     for doi, (reference, inquiry) in zip(dois, cases, strict=True):
         if doi:
-            _take_identity(inquiry, identities[doi], cited=doi == reference.work.doi)
+            _take_identity(inquiry, identities[doi], cited=bool(reference.work.doi))
     open_cases = [case for case in cases if _needs_search(decide(*case), thorough)]
     if len(open_cases) > _AT_ONCE:
         log.info("Searching for %d references by title.", len(open_cases))
@@ -41,8 +42,11 @@ async def look_up(services: Services, cases: Sequence[tuple[Reference, Inquiry]]
 def _doi(reference: Reference, inquiry: Inquiry) -> str | None:
     """The entry's own, or else that of its record on this machine, which may predate a retraction."""
     cited = reference.work
-    if cited.doi or cited.arxiv:
-        return cited.doi or arxiv_doi(cited.arxiv or "")
+    # arXiv registers no DOI for a version, though citations often add one.
+    if preprint := parse_arxiv(cited.doi) if cited.doi else cited.arxiv:
+        return arxiv_doi(preprint)
+    if cited.doi:
+        return cited.doi
     record = decide(reference, inquiry).record
     return record.work.doi if record else None
 
