@@ -18,7 +18,7 @@ from litloop.works.script import CJK, count_cjk, word_set
 _NAME = rf"(?:(?:{PARTICLE}*{NAME_WORD} (?:(?:of|for|on) )?){{0,5}}{PARTICLE}*{NAME_WORD}|[{CJK}]{{2,12}})"
 _NAMES = re.compile(
     rf"(?<![^\W\d{CJK}])(?P<names>{_NAME}(?:(?:, |、){_NAME}){{0,5}}(?:,? ?(?:and|&|und|和|与) ?{_NAME})?)"
-    r"(?P<others>,? [*_]?et\.? al\.?[*_]?| and (?:colleagues|co-?workers)|等人?)?(?:['’]s?)?[,，]? ?$"
+    r"(?P<others>,? [*_]?et\.? al\.?[*_]?| and (?:colleagues|co-?workers)| ?等人?)?(?:['’]s?)?[,，]? ?$"
 )
 _BETWEEN_NAMES = re.compile(rf"(?:,? |(?<=[{CJK}]))(?:and|und) |,? ?& ?|, |、|(?<=\w\w)[和与](?=\w\w)")
 # What sets "Reed (2019) found" apart from "in Germany (2019)".
