@@ -85,6 +85,7 @@ def test_numbers_are_tied_to_entries(read, typed, tied):
         ("It grows (e.g., Mueller 2018: 12).", "It grows [@muller2018snow]."),
         ("It grows (n = 12; see Müller, 2018).", "It grows (n = 12) [@muller2018snow]."),
         ("据 Reed 等人 (2020) 报道。", "据 Reed 等人 [@reed2020rain] 报道。"),
+        ("用BERT的Reed等人（2020）。", "用BERT的Reed等人[@reed2020rain]。"),
         ("It harms (WHO, 2021).", "It harms [@who2021air]."),
         (
             "We sampled (May 2020) and (in 2019) again (Reed 2020).",

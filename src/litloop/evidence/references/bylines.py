@@ -10,7 +10,7 @@ from litloop.works.script import CJK
 
 CAPITAL = "[" + "".join(filter(str.isupper, map(chr, [*range(0x530), *range(0x1E00, 0x1F00)]))) + "]"
 PARTICLE = rf"(?:(?:{'|'.join(sorted(PARTICLES))})[ -]|[dl]['’])"
-NAME_WORD = rf"{CAPITAL}(?:[^\W\d_]|[\u0300-\u036f]|[-‐'’](?=[^\W\d_]))++"
+NAME_WORD = rf"{CAPITAL}(?:[^\W\d_{CJK}]|[\u0300-\u036f]|[-‐'’](?=[^\W\d_]))++"
 YEAR = r"(?:1[5-9]|20)\d\d"
 
 _FAMILY = rf"{PARTICLE}*{NAME_WORD}(?: {PARTICLE}*{NAME_WORD}){{0,2}}?"
