@@ -1,6 +1,8 @@
 import argparse
+import re
 import shutil
 import statistics
+import sys
 import tempfile
 from collections.abc import Callable, Sequence
 from contextlib import closing
@@ -18,7 +20,7 @@ from litloop.library.meaning.model_files import find_model
 from litloop.project.settings import Settings
 from tests.support.pdfs import paper
 
-QUERY = "panda milk"
+QUERY = "venous thrombosis"
 
 
 class Comparison:
@@ -75,7 +77,11 @@ class Comparison:
         theirs = score(self.theirs.ranks(queries, their_home))
         row(f"SciFact nDCG@10, {len(asked)} claims", score(self.ours.ranks(queries, home)), theirs)
         model = find_model(Settings.model_fields["embedder"].default, offline=False)
-        row("  with the embedding model", score(self.ours.ranks(queries, home, str(model.folder))), "")
+        row(
+            "  with the embedding model",
+            score(self.ours.ranks(queries, home, str(model.tokenizer.parent))),
+            "",
+        )
 
     def _add_and_search(self, papers: Path, rounds: int) -> Path:
         """`litloop add` leaves the index to the first search, so that search is counted in too."""
@@ -89,7 +95,10 @@ class Comparison:
         compare(f"add {len(list(papers.iterdir()))} PDFs (target 5 times)", added, min(theirs))
         compare("  with our first search", both, min(theirs))
         searches = [(self.ours, home), (self.theirs, their_home)]
-        compare("  a later search", *(best(lambda r=r, h=h: r.search(QUERY, h), rounds) for r, h in searches))
+        later = [best(lambda r=rival, h=place: r.search(QUERY, h), rounds) for rival, place in searches]
+        if not all(re.search(r"datta|\.pdf|key\d", cost.output) for cost in later):
+            sys.exit(f"A search found nothing, so its time means nothing: {[cost.output for cost in later]}")
+        compare("  a later search", *later)
         return home
 
 

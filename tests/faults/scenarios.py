@@ -153,7 +153,7 @@ class AskAdvisor(Ask):
     def script(self):
         def accepted(name, **arguments):
             reply = yield call(name, **arguments)
-            assert "error" not in reply, f"{name}: {reply}"
+            assert "error" not in reply or "resumed" in reply, f"{name}: {reply}"
 
         yield from accepted("consult_advisor", question="What limits the growth of lichens?")
         key, quote = lichens.best_sentence((yield call("search", queries=["shaded plots"])), lichens.GROWTH)

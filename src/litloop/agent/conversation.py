@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pydantic_ai.messages import ModelResponse, ToolCallPart
 from pydantic_ai.tools import ToolDefinition
@@ -20,6 +20,7 @@ from litloop.workflows.workflow import Workflow
 _MOST_STEPS = 500
 _MOST_UNUSABLE_REPLIES = 3
 _MOST_FRUITLESS_STEPS = 10
+_MADE_AGAIN = "This call was made again after a crash. If it is out of order, the first one took effect."
 
 
 class StuckError(LitloopError):
@@ -41,6 +42,7 @@ class Conversation:
         self._transcript = Transcript(self.workflow.project.ledger, self.key)
         self._room = self.workflow.project.settings.context_tokens
         self._seen: set[str] = set()
+        self._cut_off = self._transcript.unanswered[:1]
         self._tools = [
             ToolDefinition(
                 name=tool.name, description=tool.description, parameters_json_schema=tool.schema, strict=False
@@ -85,6 +87,8 @@ class Conversation:
     async def _call(self, call: ToolCallPart) -> bool:
         """Run one tool, and say whether that brought anything new."""
         result = await self._toolbox.call(call.tool_name, call.args_as_dict())
+        if result.refused and call in self._cut_off:
+            result = replace(result, data=result.data | {"resumed": _MADE_AGAIN})
         self._transcript.answer(call, result.text)
         outcome = json.dumps([call.tool_name, call.args, result.text])
         is_new = outcome not in self._seen

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 import shutil
 from collections.abc import Callable
 from typing import TypeVar
@@ -20,6 +21,8 @@ Result = TypeVar("Result")
 
 _WRITER_BYTES = 50_000_000
 _MANY_CHANGES = 30_000
+# tantivy gives the cause only in words. With these, the index that there is may well be sound.
+_DISK_REFUSES = re.compile("No space left|quota exceeded|Read-only file system|Permission denied")
 
 
 class IndexStore:
@@ -38,16 +41,21 @@ class IndexStore:
         try:
             return reader(self._current())
         except BaseException as error:
-            if not _is_damage(error):
+            if not _is_failure(error):
                 raise
+            if _DISK_REFUSES.search(str(error)):
+                raise self._unbuildable(error) from error
             log.info("The search index is damaged, and is being built again.")
         try:
             return reader(self._current(afresh=True))
         except (OSError, ValueError) as error:
-            raise InputError(
-                f"Cannot build the search index in {self._folder}: {error}. "
-                "Check that the folder is writable and the disk is not full."
-            ) from error
+            raise self._unbuildable(error) from error
+
+    def _unbuildable(self, error: BaseException) -> InputError:
+        return InputError(
+            f"Cannot build the search index in {self._folder}: {error}. "
+            "Check the folder's permissions and the disk's free space."
+        )
 
     def _current(self, *, afresh: bool = False) -> Searcher:
         changes = self._project.ledger.changes
@@ -102,7 +110,6 @@ def _bookmark(searcher: Searcher) -> Moment:
     return Moment(*json.loads(searcher.doc(hits[0][1])["stored"][0])) if hits else Moment()
 
 
-def _is_damage(error: BaseException) -> bool:
+def _is_failure(error: BaseException) -> bool:
     # A panic inside tantivy arrives as a BaseException whose class cannot be imported.
-    is_failure = isinstance(error, OSError | ValueError) or type(error).__name__ == "PanicException"
-    return is_failure and not isinstance(error, PermissionError)
+    return isinstance(error, OSError | ValueError) or type(error).__name__ == "PanicException"
