@@ -1,4 +1,4 @@
-"""A scripted agent that reports on the example library, with one sentence that its source does not bear out."""
+"""A scripted agent that reports on the example library. One sentence goes beyond its source."""
 
 from tests.support.model_server import call
 from tests.support.needs import REPOSITORY

@@ -28,6 +28,7 @@ from litloop.works.record import Work
 from litloop.works.script import mostly_cjk
 
 _CLAIM = re.compile(r"^### (?P<id>\S+) \(.*\)[ \t]*\n(?P<text>(?:(?!#).*\n?)*)", re.MULTILINE)
+_STANDING = re.compile(r"^(### c\d+) \(.*\)[ \t]*$", re.MULTILINE)
 _EDITED = tuple(f"({say('edited since the check')})" for say in LANGUAGES)
 
 
@@ -85,7 +86,7 @@ async def document_edition(
 ) -> Edition:
     """Markdown without a record. Only code checks it, and verdicts that are typed in it are dropped."""
     ours = bool(MARKER.match(markdown))
-    text = unmark(markdown)
+    text = _STANDING.sub(r"\1", unmark(markdown)) if ours else unmark(markdown)
     parts = Parts(escape(title), text.strip()) if title else Parts.of(text)
     if not (parts.body or parts.title):
         raise InputError("The file has no text, so there is nothing to export.")

@@ -163,7 +163,7 @@ def search_log(say: Wording, searches: Sequence[Search]) -> Table:
             f"{search.at:%Y-%m-%d}",
             name,
             (outcome.sent or search.query) + _purpose(say, search),
-            _hits(outcome.total) if outcome.answered else outcome.status,
+            _hits(outcome.total) if outcome.answered else say(outcome.status.replace("_", " ")),
             f"{outcome.fetched:,}",
         ]
         for search in searches

@@ -82,7 +82,13 @@ class Article:
             return tag("span", "unknown", f"{cite.key}?")
         pages = page_list(cite.pages)
         when = ", ".join(
-            filter(None, [self._edition.year_of(work), pages and self._say("p. {page}", page=pages)])
+            filter(
+                None,
+                [
+                    self._edition.year_of(work),
+                    pages and self._say("p. {page}", page=pages).replace(" ", "\u00a0"),
+                ],
+            )
         )
         who = "" if year_only else work.byline or work.citekey
         words = f"{who} ({when})" if narrative and when else " ".join(filter(None, [who, when]))

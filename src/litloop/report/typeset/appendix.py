@@ -12,6 +12,8 @@ from litloop.report.wording import Wording
 
 def appendix(edition: Edition) -> Iterator[Node]:
     say, run = edition.say, edition.run
+    yield node("RawBlock", ["latex", "\\clearpage"])
+    yield node("RawBlock", ["openxml", '<w:p><w:r><w:br w:type="page" /></w:r></w:p>'])
     yield heading(say("Appendix"))
     if rows := [_row(edition, entry) for entry in entries(edition)]:
         yield heading(say("Evidence"), 2)

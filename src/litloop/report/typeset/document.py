@@ -1,7 +1,8 @@
 """The whole document, as pandoc's tree."""
 
-from litloop.evidence.marks import mark
+from litloop.evidence.marks import label, mark
 from litloop.report.edition import Edition
+from litloop.report.tables import problems
 from litloop.report.typeset import references
 from litloop.report.typeset.appendix import appendix
 from litloop.report.typeset.nodes import (
@@ -25,7 +26,7 @@ def document(edition: Edition, prose: Prose, *, with_appendix: bool) -> Node:
     say, parts, run = edition.say, edition.parts, edition.run
     # A person's own manuscript goes out as they wrote it.
     is_report = bool(run or edition.unrecorded)
-    body = prose.read(mark(parts.body, edition.findings) if is_report else parts.body)
+    body = prose.read(_marked(edition) if is_report else parts.body)
     if parts.title:
         title = prose.read(f"# {parts.title}")[0]["c"][2]
     elif (
@@ -43,6 +44,13 @@ def document(edition: Edition, prose: Prose, *, with_appendix: bool) -> Node:
     if with_appendix:
         blocks += [*appendix(edition), *(prose.read(parts.appendix) if parts.appendix else [])]
     return {"pandoc-api-version": prose.version, "meta": _metadata(edition, title), "blocks": blocks}
+
+
+def _marked(edition: Edition) -> str:
+    text = mark(edition.parts.body, edition.findings)
+    for sentence in (each for each in edition.findings.sentences if each.problems):
+        text = text.replace(f"⚠ {label(sentence)}]", f"⚠ {'; '.join(problems(edition.say, sentence))}]")
+    return text
 
 
 def _metadata(edition: Edition, title: list[Node]) -> dict[str, Node]:

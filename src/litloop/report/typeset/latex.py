@@ -1,7 +1,9 @@
 """What LaTeX and PDF need beyond pandoc's own template."""
 
+import os
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 
@@ -12,6 +14,8 @@ from litloop.project.slugs import first_free
 from litloop.report.typeset.nodes import Node, node
 from litloop.report.wording import Wording
 from litloop.works.script import count_cjk
+
+BIBLIOGRAPHY_HEAD = "% The works that the LaTeX file beside this one cites. Written by litloop.\n"
 
 _SIGNS = {"⚠": "!", "−": r"\ensuremath{-}", "\u2009": r"\,", "\u202f": r"\,", "′": r"\ensuremath{'}"}
 _LAYOUT = "geometry=margin=2.6cm papersize=a4 fontsize=11pt colorlinks linkcolor=black citecolor=black"
@@ -27,7 +31,7 @@ def options(say: Wording, folder: Path, text: str) -> list[str]:
     lines = [files(__package__).joinpath("preamble.tex").read_text(encoding="utf-8")]
     lines += ["\\ifPDFTeX", *declared, "\\fi"] if declared else []
     # The list has a heading of ours, in the report's language.
-    lines += [r"\AtBeginDocument{\def\bibsection{}\def\bibpreamble{}}"]
+    lines += [r"\AtBeginDocument{\def\bibsection{}}"]
     (folder / "preamble.tex").write_text("\n".join(lines), encoding="utf-8")
     variables = [*_LAYOUT.split(), "urlcolor=blue!50!black", f"linestretch={1.3 if say.chinese else 1.08}"]
     return ["--standalone", "--include-in-header=preamble.tex", *(f"--variable={each}" for each in variables)]
@@ -42,16 +46,24 @@ def raw(tex: str, kind: str = "RawInline") -> Node:
     return node(kind, ["latex", tex])
 
 
+def with_pictures_from(folder: Path, old: Node) -> list[Node]:
+    """By relative paths, so that the source and its pictures can be moved together."""
+    if old["t"] == "Image":
+        with suppress(ValueError):
+            old["c"][2][0] = Path(os.path.relpath(old["c"][2][0], folder.resolve())).as_posix()
+    return [old]
+
+
 def bibliography_beside(out: Path, inputs: Sequence[Path]) -> Path:
-    """A name that BibTeX can read, and that no file has but one which an earlier export wrote."""
+    """A name that BibTeX can read, and that no file has unless it is as an earlier export left it."""
 
     def is_taken(stem: str) -> bool:
         path = out.with_name(f"{stem}.bib")
         if path == out or not path.exists():
             return path == out
-        entries = re.split(r"\n(?=@)", path.read_text(encoding="utf-8", errors="replace"))
+        head, *entries = re.split(r"\n(?=@)", path.read_text(encoding="utf-8", errors="replace"))
         is_input = any(source.exists() and path.samefile(source) for source in inputs)
-        return is_input or not all(map(is_untouched, filter(None, entries)))
+        return is_input or head != BIBLIOGRAPHY_HEAD or not all(map(is_untouched, entries))
 
     return out.with_name(first_free(re.sub(r"[^\w-]+", "-", out.stem), is_taken) + ".bib")
 

@@ -89,10 +89,13 @@ def walk(tree: Any, change: Callable[[Node], list[Node]]) -> Any:
 
 
 def text_of(tree: Any) -> str:
+    """Citations are not set yet, so each counts as a typical one."""
     if isinstance(tree, list):
         return "".join(map(text_of, tree))
     if not isinstance(tree, dict):
         return ""
+    if tree.get("t") == "Cite":
+        return " (Author et al. 2000)" * len(tree["c"][0])
     if tree.get("t") in ("Code", "Math"):
         return str(tree["c"][1])
     return str(tree["c"]) if tree.get("t") == "Str" else text_of(tree.get("c")) or " "

@@ -15,13 +15,15 @@ from litloop.report.typeset import nodes
 from litloop.report.typeset.nodes import Node, attributes, fitted, node, strong, text_of, walk, words
 from litloop.report.typeset.programs import Pandoc
 
-_ON = "lists_without_preceding_blankline autolink_bare_uris tex_math_single_backslash"
-_OFF = (
-    "raw_html raw_tex raw_attribute native_divs native_spans latex_macros citations example_lists "
-    "yaml_metadata_block pandoc_title_block blank_before_header blank_before_blockquote fancy_lists "
-    "superscript subscript fenced_divs bracketed_spans link_attributes fenced_code_attributes "
-    "inline_code_attributes"
+_DIALECT = (
+    "markdown+lists_without_preceding_blankline+autolink_bare_uris-blank_before_header"
+    "-blank_before_blockquote-citations-example_lists-fancy_lists-yaml_metadata_block-pandoc_title_block"
+    "-raw_html-raw_tex-raw_attribute-native_divs-native_spans-latex_macros"
 )
+# A model writes plain Markdown, and litloop escapes a bracket as `\[`.
+_IN_A_REPORT = "-superscript-subscript-fenced_divs-bracketed_spans-link_attributes-inline_code_attributes"
+_IN_A_MANUSCRIPT = "+tex_math_single_backslash"
+_SIZE = re.compile(r"[\d.]+(?:%|cm|mm|in|px|pt)?")
 _PICTURES = (".png", ".jpg", ".jpeg", ".pdf")
 # A citation crosses the parser as a private character, padded so that a table's columns stay in line.
 _FIRST, _PAD = 0xF0000, "\U0010fffd"
@@ -35,10 +37,7 @@ class Prose:
         self._pandoc = pandoc
         self._works = edition.as_cited
         self._folder = folder
-        # litloop escapes a bracket as `\\[`, so in its reports that is never maths.
-        on = _ON if folder else _ON.removesuffix(" tex_math_single_backslash")
-        off = _OFF.replace("superscript subscript ", "") if folder else _OFF
-        self._dialect = "+".join(["markdown", *on.split()]) + "".join(f"-{name}" for name in off.split())
+        self._dialect = _DIALECT + (_IN_A_MANUSCRIPT if folder else _IN_A_REPORT)
         self._citations: list[tuple[Citation, str]] = []
         self.version: list[int] = []
         self.warnings: list[str] = []
@@ -69,8 +68,10 @@ class Prose:
                 return (
                     [old] if read_formula(content[1]) is not None else self._code("Code", f"${content[1]}$")
                 )
-            case "Link":
-                return [_link(content)] if _is_followed(content[2][0]) else list(content[1])
+            case "Link" if _is_followed(content[2][0]):
+                return [_link(content)]
+            case "Link" | "Div" | "Span":
+                return list(content[1])
             case "Image":
                 return self._picture(content)
             case "Header":
@@ -93,7 +94,8 @@ class Prose:
         if self._folder and "\0" not in address:
             path = (self._folder / address).resolve()
             if path.is_relative_to(self._folder) and path.suffix.lower() in _PICTURES and path.is_file():
-                return [node("Image", [attributes(), content[1], [path.as_posix(), content[2][1]]])]
+                size = [pair for pair in content[0][2] if pair[0] == "width" and _SIZE.fullmatch(pair[1])]
+                return [node("Image", [["", [], size], content[1], [path.as_posix(), content[2][1]]])]
         self.warnings.append(
             f"The picture {address[:80]} was left out. Only PNG, JPEG and PDF files in a manuscript's folder "
             "are included."

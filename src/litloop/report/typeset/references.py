@@ -1,6 +1,7 @@
 """The cited works, as pandoc's citation processor and BibTeX need them."""
 
 import json
+import textwrap
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,7 +11,7 @@ from litloop.report.wording import Wording
 from litloop.works.record import Author, Work
 from litloop.works.script import count_cjk
 
-_SHOWN = ("id", "type", "author", "editor", "container-title", "volume", "issue", "page", "publisher")
+_SHOWN = ("id", "type", "author", "editor", "volume", "issue", "page", "publisher")
 
 
 def metadata(say: Wording, works: Sequence[Work]) -> Node:
@@ -23,13 +24,20 @@ def _reference(say: Wording, work: Work, item: dict[str, Any]) -> Node:
     fields = {name: item[name] for name in _SHOWN if name in item}
     fields["type"] = work.kind or ("article-journal" if work.venue else "article")
     fields |= {"issued": str(work.year)} if work.year else {}
-    # Pandoc makes a link of these, and a DOI may hold characters that a link may not.
+    # Pandoc makes a link of a DOI as it stands, and some hold characters that a link may not.
     plain_doi = work.doi and work.link.endswith(work.doi)
     fields |= {"DOI": work.doi} if plain_doi else {"URL": _address(work)} if work.link else {}
     reference = _value(fields)
+    texts = {"title": _title(say, work), "container-title": work.venue}
+    if not work.byline:
+        # Styles cite such a work by its title.
+        texts["title-short"] = textwrap.shorten(work.title, 40, placeholder=" …").removeprefix("…")
     # No style may change the case of "DNA" or of a species' name.
-    title = node("Span", [attributes("", "nocase"), words(_title(say, work))])
-    reference["c"]["title"] = node("MetaInlines", [title])
+    for name, text in texts.items():
+        if text:
+            reference["c"][name] = node(
+                "MetaInlines", [node("Span", [attributes("", "nocase"), words(text)])]
+            )
     return reference
 
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from xml.etree import ElementTree
@@ -82,6 +83,7 @@ def _pdf(pandoc: Pandoc, edition: Edition, tree: Node, out: Path) -> Rendered:
 
 def _latex(pandoc: Pandoc, edition: Edition, tree: Node, out: Path, inputs: Sequence[Path]) -> Rendered:
     bib = latex.bibliography_beside(out, inputs)
+    tree = walk(tree, partial(latex.with_pictures_from, out.parent))
     uses_natbib = REFERENCE_LIST in tree["blocks"]
     if uses_natbib:
         # Pandoc's template would put the list after the appendix.
@@ -92,5 +94,5 @@ def _latex(pandoc: Pandoc, edition: Edition, tree: Node, out: Path, inputs: Sequ
     source = pandoc.run(*arguments, *natbib, "--to=latex", text=text).text
     files: dict[Path, str | bytes] = {out: "% !TeX program = xelatex\n" + source.replace("\r\n", "\n")}
     if edition.references:
-        files[bib] = references.bibtex(edition.say, edition.bibliography)
+        files[bib] = f"{latex.BIBLIOGRAPHY_HEAD}\n{references.bibtex(edition.say, edition.bibliography)}"
     return Rendered(files)
