@@ -10,7 +10,6 @@ import json
 import os
 import random
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -18,6 +17,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from benchmarks.data import DATA
+from benchmarks.measuring import measure
 from litloop.library.formats import WRITTEN_FORMATS, write_records
 from litloop.library.formats.fields import SIGNATURE
 from litloop.library.search import LibrarySearch
@@ -67,26 +67,13 @@ def write_export(path: Path, count: int, format: str) -> None:
 
 def timed_add(export: Path, root: Path) -> tuple[float, float, str]:
     """Seconds, peak megabytes and a summary, of the whole command in a process of its own."""
-    started = time.perf_counter()
-    command = [
-        sys.executable,
-        "-m",
-        "litloop",
-        "add",
-        str(export),
-        "--root",
-        str(root),
-        "--offline",
-        "--json",
-    ]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-        assert process.stdout
-        result = json.load(process.stdout)
-        usage = os.wait4(process.pid, 0)[2]
-    seconds = time.perf_counter() - started
-    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    cpu = usage.ru_utime + usage.ru_stime
-    return seconds, megabytes, f"{cpu:.1f} s of CPU, {result['added']:,} added of {result['read']:,}"
+    cost = measure(sys.executable, "-m", "litloop", "add", export, "--root", root, "--offline", "--json")
+    result = json.loads(cost.output)
+    return (
+        cost.seconds,
+        cost.megabytes,
+        f"{cost.cpu:.1f} s of CPU, {result['added']:,} added of {result['read']:,}",
+    )
 
 
 def time_searches(root: Path) -> None:
@@ -106,19 +93,13 @@ def time_searches(root: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--format", choices=WRITTEN_FORMATS, default="bib")
-    parser.add_argument("--write", nargs=2, metavar=("PATH", "COUNT"), help="only write an export")
     arguments = parser.parse_args()
-    if arguments.write:
-        write_export(Path(arguments.write[0]), int(arguments.write[1]), arguments.format)
-        return
     with tempfile.TemporaryDirectory() as scratch:
         folder, times = Path(scratch), []
         os.environ.update(LITLOOP_HOME=str(folder / "home"), LITLOOP_EMBEDDER="none")
         for size in SIZES:
             export, root = folder / f"{size}.{arguments.format}", folder / str(size)
-            # A child inherits its parent's peak memory, so this process stays small.
-            writer = [sys.executable, "-m", __spec__.name, "--format", arguments.format, "--write"]
-            subprocess.run([*writer, str(export), str(size)], check=True)
+            write_export(export, size, arguments.format)
             seconds, megabytes, summary = timed_add(export, root)
             times.append(seconds)
             print(f"add {size:,}: {seconds:.1f} s (target 60), {megabytes:.0f} MB (target 1,000); {summary}")

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from litloop.library.hits import Hit
 from litloop.library.index import Finder
-from litloop.library.terms import script_of
 from litloop.sources.query import And, Phrase, Query, leaves
+from litloop.works.script import script_of
 
 _SCRIPTS = {
     "LATIN": "a language in Latin letters, such as English",

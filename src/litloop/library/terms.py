@@ -1,14 +1,12 @@
 """From text to the terms that are indexed and searched for."""
 
 import re
-import unicodedata
-from collections import Counter
 from functools import cache, lru_cache
 from itertools import pairwise
 
 from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
 
-from litloop.works.script import CJK, fold, mostly_cjk
+from litloop.works.script import CJK, fold
 
 _UNSPACED = f"{CJK}\uac00-\ud7af"
 _RUN = re.compile(f"[{_UNSPACED}]+(?:\\s+[{_UNSPACED}]+)*")
@@ -80,16 +78,3 @@ def neighbours(query: str) -> list[list[str]]:
 
 def is_ideographic(term: str) -> bool:
     return bool(_IDEOGRAPH.match(term))
-
-
-def script_of(text: str) -> str:
-    """The writing system of most of the text, by the first word of its letters' Unicode names."""
-    if text.isascii():
-        return "LATIN"
-    if mostly_cjk(text):
-        return "CJK"
-    letters = Counter(filter(str.isalpha, text))
-    scripts: Counter[str] = Counter()
-    for letter, count in letters.items():
-        scripts[unicodedata.name(letter, "").partition(" ")[0]] += count
-    return scripts.most_common(1)[0][0] if scripts else "LATIN"

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 
 CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0002fa1f"
 """Character-class ranges of the scripts that put no spaces between words."""
@@ -35,10 +36,10 @@ def script_of(text: str) -> str:
         return "LATIN"
     if mostly_cjk(text):
         return "CJK"
-    scripts = [
-        unicodedata.name(letter, "").partition(" ")[0] for letter in fold(text[:80]) if letter.isalpha()
-    ]
-    return max(sorted(set(scripts)), key=scripts.count, default="LATIN")
+    scripts: Counter[str] = Counter()
+    for letter, count in Counter(filter(str.isalpha, fold(text[:1000]))).items():
+        scripts[unicodedata.name(letter, "").partition(" ")[0]] += count
+    return max(sorted(scripts), key=scripts.__getitem__, default="LATIN")
 
 
 def word_set(listing: str) -> frozenset[str]:

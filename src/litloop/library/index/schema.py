@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 
 from tantivy import Document, Query, Schema, SchemaBuilder
 
-from litloop.library.terms import prepare, script_of
+from litloop.library.terms import prepare
 from litloop.works.record import Work
+from litloop.works.script import script_of
 from litloop.works.text import Passage
 
 VERSION = 3
