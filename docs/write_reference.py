@@ -17,9 +17,9 @@ _HEAD = """# Command reference
 
 <!-- Written by `make reference`. -->
 
-Every command also takes `--root DIR` (default: the nearest project at or above the working folder), `--json`
-(one JSON value on stdout) and `--offline` (no scholarly service, no download). [Settings](settings.md) has the
-exit codes.
+Every command also takes `--root DIR` (default: the nearest project at or above the working folder),
+`--json` (one JSON value on stdout) and `--offline` (no scholarly service, no download).
+[Settings](settings.md) has the exit codes.
 """
 
 
