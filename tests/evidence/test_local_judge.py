@@ -98,6 +98,12 @@ def test_a_mere_leaning_is_unknown(tmp_path, chances, support):
     assert decide(write_model(tmp_path / "model", **chances._asdict())).support == support
 
 
+def test_a_passage_on_another_subject_does_not_contradict(tmp_path):
+    contrary = write_model(tmp_path / "model", contradiction=0.98)
+    assert decide(contrary, "The mosses on limestone grew for a decade.").support == "unknown"
+    assert decide(contrary, "The lichens on granite shrank.").support == "contradicted"
+
+
 @pytest.mark.parametrize(
     ("sentence", "passage"),
     [

@@ -15,6 +15,7 @@ from litloop.errors import InputError
 from litloop.evidence.judges.deberta import Config, Deberta
 from litloop.evidence.judges.weights import CHOOSE, CONFIG, TOKENIZER, WEIGHTS
 from litloop.library.meaning.vectors import VectorCache
+from litloop.project.files import read_text
 from litloop.project.settings import cache_folder
 
 _LOADING = threading.Lock()
@@ -49,7 +50,7 @@ class Entailment:
 
 class _Model:
     def __init__(self, folder: Path) -> None:
-        config = Config.model_validate_json((folder / CONFIG).read_bytes())
+        config = Config.model_validate_json(read_text(folder / CONFIG))
         self._longest = config.max_position_embeddings
         self._tokenizer = Tokenizer.from_file(folder / TOKENIZER).compile()
         self._network = Deberta(config, load_file(folder / WEIGHTS))

@@ -14,7 +14,8 @@ from litloop.evidence.judge import Case, Support, Verdict
 from litloop.evidence.judges.entailment import Chances, Entailment
 from litloop.evidence.judges.reporting import what_is_reported
 from litloop.evidence.judges.weights import download, on_disk
-from litloop.library.passages import keyword_scores, sentences_of
+from litloop.library.passages import keyword_scores, sentences_of, term_counts
+from litloop.library.terms import keywords
 from litloop.works.script import count_cjk
 
 log = logging.getLogger(__name__)
@@ -29,8 +30,8 @@ _ENGLISH_ONLY = Verdict("unknown", "The local judge reads only English.")
 class Thresholds:
     """As `python -m benchmarks.judge --calibrate` gives them for the default model."""
 
-    supported: float = 0.7
-    contradicted: float = 0.9
+    supported: float = 0.6
+    contradicted: float = 0.6
 
     def support(self, chances: Chances) -> Support:
         if chances.entailment >= self.supported:
@@ -87,8 +88,16 @@ class LocalJudge:
         support = self._thresholds.support(chances)
         if support == "unsupported" and len(readable) < len(case.passages):
             return _ENGLISH_ONLY
+        if support == "contradicted" and not _same_subject(claim, premise):
+            support = "unknown"
         reason = "The local judge is not sure enough." if support == "unknown" else ""
         return Verdict(support, reason, next(n for n, text in enumerate(case.passages) if closest[0] in text))
+
+
+def _same_subject(claim: str, premise: str) -> bool:
+    """Entailment models are taught that both texts tell of one thing, and take two things for a conflict."""
+    wanted = keywords(claim)
+    return 2 * sum(term in term_counts(premise) for term in wanted) >= len(wanted)
 
 
 def _is_english(text: str) -> bool:
