@@ -100,6 +100,17 @@ def test_what_claims_no_quantity_is_passed_over(claim):
     assert verdicts(claim, "Nothing.") == []
 
 
+@pytest.mark.parametrize(
+    ("claim", "source"),
+    [
+        ("The graph has 950M nodes.", "2.1 Node Types of the graph"),
+        ("It cures 99.7% of hearts.", "Heart failure costs 2% of the budget."),
+    ],
+)
+def test_a_shared_word_does_not_make_it_the_same_quantity(claim, source):
+    assert verdicts(claim, source) == ["unconfirmed"]
+
+
 def test_one_mark_does_not_cover_every_number():
     assert verdicts("Yield was 92%, or 3% (computed) a year.", "Yield was 12%.") == ["mismatch"]
 

@@ -112,8 +112,9 @@ def _could_be_the_true_value(ours: Mention, theirs: Mention) -> bool:
         return False
     if mine.unit or other.unit:
         same_kind = bool(mine.unit and other.unit and mine.unit.dimension == other.unit.dimension)
+        same_kind = same_kind and (ours.shares_neighbour(theirs) or ours.shared_words(theirs) > 1)
     else:
-        same_kind = ours.shares_neighbour(theirs)
+        same_kind = ours.shares_neighbour(theirs) and not (mine.counts and other.step < 1)
     if mine.incidental or mine.computed:
         same_kind = same_kind and ours.stands_in_place_of(theirs)
     return same_kind and not any(

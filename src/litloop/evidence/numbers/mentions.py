@@ -43,11 +43,11 @@ class Mention:
         neighbours = _SAME_NEIGHBOUR * (self._shared_sides(other) + self._shares_another_figure(other))
         if not (size := len(self._subject)):
             return neighbours
-        whole = len(self._subject & other._subject) / math.sqrt(size * max(min(len(other._subject), size), 3))
+        whole = self.shared_words(other) / math.sqrt(size * max(min(len(other._subject), size), 3))
         return (whole + len(self._near & other._near) / max(len(self._near), 2)) / 2 + neighbours
 
-    def shares_nearby_word(self, other: "Mention") -> bool:
-        return bool(self._near & other._near)
+    def shared_words(self, other: "Mention") -> int:
+        return len(self._subject & other._subject)
 
     def shares_neighbour(self, other: "Mention") -> bool:
         """Whether the same telling word or figure comes just before both numbers, or just after both."""
