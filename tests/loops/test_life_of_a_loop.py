@@ -130,11 +130,11 @@ def test_an_honest_failure_needs_only_its_reason(desk):
     assert (failed.code, failed.json["status"], failed.json["failReason"]) == (0, "failed", "网上没有资料")
 
 
-@pytest.mark.parametrize("action", [["note", "more"], ["close"], ["abort"], ["resume"]])
+@pytest.mark.parametrize("action", [["note", "more"], ["close"], ["abort"]])
 def test_an_ended_loop_stays_as_it_is(desk, action):
     desk.finish("write")
     before = desk.file.read_bytes()
-    assert desk.loop(*action).code == 2
+    assert desk.loop(*action).code == desk.cli("resume", desk.id).code == 2
     assert desk.file.read_bytes() == before
 
 

@@ -230,3 +230,16 @@ def test_resume_goes_on_where_the_provider_failed(desk, model, name):
     assert (failed.code, failed.json["loop"]["status"]) == (3, "running")
     resumed = desk.cli("resume", *name, "--json")
     assert (resumed.code, resumed.json["loop"]["status"], len(server.requests)) == (0, "closed", 3)
+
+
+def test_a_loop_that_runs_out_of_budget_stalls_until_it_gets_more(desk, model):
+    def writing():
+        for step in range(5):
+            yield call("loop_note", note=f"Thought about it, {step}.")
+        yield call("write_file", path="draft.md", content="Planned the field work today.\n")
+        yield call("loop_close")
+
+    model(writing)
+    spent = desk.cli("write", "draft.md", "--offline", "--max-tokens", "5000", "--json")
+    assert (spent.code, spent.json["loop"]["status"]) == (1, "stalled")
+    assert desk.cli("resume", "--max-tokens", "100000", "--json").json["loop"]["status"] == "closed"

@@ -5,9 +5,9 @@ from typing import Annotated
 from cyclopts import App, Parameter
 
 from litloop.agent.bench import workbench
-from litloop.agent.commands import Done, resume_loop, run_command
+from litloop.agent.commands import Done, run_command
 from litloop.cli.common import Common
-from litloop.cli.loops import AGENT_DEFAULTS, AgentFlags, ask_at_the_terminal, show
+from litloop.cli.loops import ask_at_the_terminal, show
 from litloop.errors import InputError
 from litloop.project.settings import JudgeName
 from litloop.workflows import registry
@@ -21,7 +21,7 @@ from litloop.workflows.overview.status import loop_line, loop_page
 
 logger = logging.getLogger(__name__)
 
-command = App(help="Open, list, show, note, close, abort or resume loops. An ID may be a part of the id.")
+command = App(help="Open, list, show, note, close or abort loops. An ID may be a part of the id.")
 
 
 @command.command
@@ -132,36 +132,6 @@ def abort(id: str, /, *, common: Common = Common()) -> int:
     with common.project() as project:
         loop = closing.abort(project, id)
     return _shown(common, loop, f"Aborted loop {loop.id}.")
-
-
-@command.command
-async def resume(
-    id: str = "",
-    /,
-    *,
-    allow_code: bool = False,
-    agent: AgentFlags = AGENT_DEFAULTS,
-    common: Common = Common(),
-) -> int:
-    """Go on with a loop after Ctrl-C, a provider error or a stall. A limit given here is its new total.
-
-    Args:
-        id: Default: the latest loop that is running or stalled.
-        allow_code: For derive: consent to running the loop's script.
-    """
-    with common.project(model=agent.model, judge=agent.judge) as project:
-        unfinished = [loop.id for loop in Loops(project).records() if not loop.ended]
-        if not (id or unfinished):
-            raise InputError("No loop is running or stalled. `litloop loop list` shows them all.")
-        done = await resume_loop(
-            project,
-            id or unfinished[-1],
-            limits=agent.limits,
-            no_agent=agent.no_agent,
-            allow_code=allow_code,
-            consent=ask_at_the_terminal,
-        )
-    return show(common, done)
 
 
 def _shown(common: Common, loop: LoopFile, text: str) -> int:

@@ -41,7 +41,7 @@ def plan(project: Project, invocation: Invocation) -> Plan:
     if running := loops.running(command.name):
         raise InputError(
             f"The loop {running[0].id} is running, and only one {command.name} loop runs at a time. "
-            "Take it up with `litloop loop resume`, or end it with `loop close` or `loop abort`."
+            f"Take it up with `litloop resume {running[0].id}`, or end it with `loop close` or `loop abort`."
         )
     subject = invocation.argument or (f"section {invocation.section}" if invocation.section else "")
     name = f"{command.name}-{slugify(subject or _UNNAMED[command.name], 32)}-{now():%Y%m%dT%H%M}"

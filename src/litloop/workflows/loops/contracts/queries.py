@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 
 from litloop.workflows.loops.contracts.inspection import Inspection
 from litloop.workflows.loops.contracts.outline import Entry, Outline
@@ -16,6 +17,7 @@ _QUOTED = re.compile(r"[\"“「]([^\"“”「」]+)[\"”」]")
 _OPERATOR = re.compile(r"\b(?:AND|OR|NOT)\b")
 _REMARK = re.compile(r"\s+[-—–→|#]+>?\s|——|→|[:：,，;；]\s*|\s*[(（\[]|\n")
 _NUMBERING = re.compile(r"(?:Q|S|#)?\d+[.):：]\s*", re.IGNORECASE)
+_MOST_CUTS = 40
 
 Gist = frozenset[str]
 
@@ -139,7 +141,9 @@ def _readings(text: str) -> set[Gist]:
         with suppress(ValueError):
             parts += shlex.split(text)
     for words in (bare, Entry("item", bare).value):
-        cuts = (cut.start() for cut in _REMARK.finditer(words[:2000]))
-        parts += [words, *(words[:cut] for cut in cuts if not _OPERATOR.search(words[cut:]))]
+        # A remark begins after the query's last operator.
+        start = max((operator.end() for operator in _OPERATOR.finditer(words)), default=0)
+        cuts = islice(_REMARK.finditer(words, start), _MOST_CUTS)
+        parts += [words, *(words[: cut.start()] for cut in cuts)]
     parts += [] if _OPERATOR.search(_QUOTED.sub("", text)) else _QUOTED.findall(text)
     return set(filter(None, map(gist, parts)))
