@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from datetime import date
 
 import pytest
 
@@ -64,6 +65,7 @@ def test_the_revision_waits_for_consent_keeps_the_users_edits_and_passes_the_che
     assert outdated.update("--pending", "--apply", "--model", "none")["applied"]
     body, _, references = outdated.text.partition("## References")
     assert all(text in body for text in (BUT, OWNED_UP, ON_NITROGEN, "in May", "Typed after", "4 cited"))
+    assert f"## Cost\n\nRevised on {date.today()} by scripted" in body
     assert all(text in references for text in ("Ask Ada", f"**{WU}**", "**Retracted**"))
     for name in ("references.bib", "report.html"):
         assert "does not raise" in outdated.path.with_name(name).read_text(encoding="utf-8")

@@ -22,10 +22,13 @@ _SOME_OF_THE_POINT = 0.25
 _COMMON_WEIGHT = 0.2
 _COMMON = frozenset(
     terms(
-        """analysis data found day week month year participant patient randomised randomized controlled trial
-        cohort sample significant significantly suggest observe observed measure mean among over under per one
-        two three four five ten large small higher lower however only risk rate level incidence
-        adult test rise rose raise decrease fell prevent 试验，结果，发现，显著，表明"""
+        """analysis data found day week month year participant patient randomised randomized controlled
+        trial cohort sample significant significantly suggest observe observed measure mean among over under
+        per one two three four five ten large small higher lower however only risk rate level incidence
+        adult test rise rose raise decrease fell prevent women men age aged confidence interval ci odds
+        ratio hazard relative highest lowest quartile quintile follow total case association background
+        context objective design setting outcome conclusion prospective relation include use
+        试验，结果，发现，显著，表明"""
     )
 )
 """Words that any two papers share."""
@@ -99,7 +102,8 @@ class _Reading:
         texts = [s.claim if mostly_cjk(s.claim) == chinese else s.evidence or s.claim for s in sentences]
         # A quoted passage is several sentences, of which one is enough.
         self._parts = [[_telling(part) for part in sentences_of(text)] for text in texts]
-        self._fewest = [2 if said.citekeys else 3 for said in sentences]
+        pairs = zip(sentences, self._parts, strict=True)
+        self._fewest = [2 if said.citekeys and len(parts) == 1 else 3 for said, parts in pairs]
         # A report says one thing several times, so terms are counted once for each source.
         sources: dict[tuple[str, ...], set[str]] = {}
         for said, parts in zip(sentences, self._parts, strict=True):
@@ -117,12 +121,13 @@ class _Reading:
         ]
 
     def _score(self, part: frozenset[str], paper: Paper, fewest: int) -> tuple[float, bool]:
-        shared = {term for term in part & paper.all_terms if not _is_common(term)}
+        held = part & paper.all_terms
+        shared = {term for term in held if not _is_common(term)}
         if not shared:
             return 0, False
         whole = self._weight(part)
-        anywhere = self._weight(part & paper.all_terms) / whole
-        in_one_place = max(self._weight(part & held) for held in paper.sentence_terms) / whole
+        anywhere = self._weight(held) / whole
+        in_one_place = max(map(self._weight, {held & sentence for sentence in paper.sentence_terms})) / whole
         of_the_title = self._weight(part & paper.title_terms) / (self._weight(paper.title_terms) or 1)
         beyond_the_topic = self._shares_its_point(part, paper) or of_the_title >= _MOST_OF_THE_TITLE
         return (anywhere + in_one_place + of_the_title) / 3, beyond_the_topic and len(shared) >= fewest

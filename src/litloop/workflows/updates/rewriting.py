@@ -8,10 +8,12 @@ from dataclasses import dataclass
 
 from litloop.evidence.findings import Findings
 from litloop.evidence.marks import blank_marks, mark, unmark
+from litloop.project.clock import now
 from litloop.project.files import write_atomically
 from litloop.project.project import Project
 from litloop.report.current import report_edition
 from litloop.report.edition import APPENDIX, Edition
+from litloop.report.inline import escape
 from litloop.report.markdown import render
 from litloop.report.publishing import publish_revision
 from litloop.report.record import RunRecord
@@ -62,7 +64,8 @@ async def revise(project: Project, report: Report, edits: Sequence[tuple[Place, 
         if checked := judged.get(one_line(sentence.text)):
             sentence.support, sentence.evidence = checked.support, checked.evidence
             sentence.problems = checked.problems
-    whole = text if report.target.is_survey else _reframed(text, record, edition)
+    models = ", ".join(dict.fromkeys(edit.model for _, edit in edits))
+    whole = text if report.target.is_survey else _reframed(text, record, edition, models)
     return Revision(report, text, whole, edition)
 
 
@@ -94,13 +97,20 @@ def replaced(text: str, changes: Sequence[tuple[Place, str]], offset: int = 0) -
     return text
 
 
-def _reframed(text: str, record: RunRecord, edition: Edition) -> str:
+def _reframed(text: str, record: RunRecord, edition: Edition, models: str) -> str:
     """Bring the top count, the evidence and the references up to date, where nobody has edited them."""
     then = Findings(sentences=record.sentences, problems=record.problems, judge=record.judge)
     old_head, _, old_appendix = render(record.run, "", then, record.works).partition(APPENDIX)
     new_head, _, new_appendix = render(record.run, "", edition.findings, edition.references).partition(
         APPENDIX
     )
+    cost = f"## {edition.say('Cost')}\n\n"
+    revised = edition.say(
+        "Revised on {date} by {model}, at a cost that is not counted here.",
+        date=now().date(),
+        model=escape(models),
+    )
+    new_appendix = new_appendix.replace(cost, f"{cost}{revised}\n\n", 1)
     body, marker, appendix = text.partition(APPENDIX)
     return _merged(body, old_head, new_head) + marker + _merged(appendix, old_appendix, new_appendix)
 

@@ -32,7 +32,8 @@ class Updater:
         self._scope = f"update:{target.id}:{datetime.now():%Y%m%dT%H%M%S%f}"
         self._meter = Meter(project.ledger, self._scope)
         self._complete = models.complete(self._meter) if models else None
-        self._judge = choose_judge(project, self._complete, model_name=models.name if models else "none")
+        self._model = models.name if models else "none"
+        self._judge = choose_judge(project, self._complete, model_name=self._model)
         self._watch = project.ledger.documents.get(Watch, target.id) or Watch()
         for finding in self._watch.findings:
             (finding.citekey,) = news.present(project, [finding.citekey])
@@ -134,7 +135,7 @@ class Updater:
         reviser = Reviser(self._project, impact, self._complete, self._judge)
         async for attempt in reviser.attempts(waiting[:_MOST_REVISED]):
             if attempt.edit and not attempt.problems:
-                self._watch.edits.append(attempt.edit)
+                self._watch.edits.append(attempt.edit.model_copy(update={"model": self._model}))
                 self._save()
             else:
                 place, cause = attempt.affected.place, attempt.problems[0]

@@ -46,6 +46,7 @@ class Edit(BaseModel):
     replacement: str | None = None
     """None leaves the sentence as it is, and nothing deletes it."""
     reason: str = ""
+    model: str = ""
     checked: list[Sentence] = []
 
 
