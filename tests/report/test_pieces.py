@@ -12,8 +12,9 @@ from litloop.report.links import find_links
 from litloop.report.maths import read_formula
 from litloop.report.passages import best_evidence
 from litloop.report.wording import Wording
-from tests.support import needs
+from tests.support import needs, panda_milk
 from tests.support.loops import KEYS, stock
+from tests.support.reports import rows
 
 
 @pytest.mark.parametrize(
@@ -46,6 +47,15 @@ def test_the_markdown_lists_a_passage_once_and_counts_in_english(pandas):
     evidence = text.partition("## Evidence")[2].partition("## Searches")[0]
     assert (evidence.count("Their milk took about"), "\\@" in evidence) == (1, False)
     assert "the same passage as under 1" in evidence
+
+
+def test_a_passage_that_nothing_ties_to_its_sentence_is_called_a_guess(cli, root):
+    cli("add", panda_milk.LIBRARY, "--offline")
+    (root / "paper.md").write_text("幼崽长得很快[@zhang2016lipids]。", encoding="utf-8")
+    for out in ("e.csv", "e.html"):
+        cli("export", "paper.md", "--out", out)
+    assert rows(root / "e.csv")[0]["role"] == "guess"
+    assert "仅为推测" in (root / "e.html").read_text(encoding="utf-8")
 
 
 def test_every_translation_has_the_fields_of_its_phrase():

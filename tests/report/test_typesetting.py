@@ -12,7 +12,7 @@ import pypdfium2
 import pytest
 
 from tests.support import needs, panda_milk
-from tests.support.reports import CHINESE, MARKUP, ODD, QUOTED, chinese_report, edit, odd_report
+from tests.support.reports import CHINESE, MARKUP, ODD, QUOTED, chinese_report, edit, odd_report, write_report
 
 NUMBERED = """<style xmlns="http://purl.org/net/xbiblio/csl" class="in-text" version="1.0">
 <info><title>Numbered</title><id>numbered</id><updated>2026-01-01T00:00:00+00:00</updated>{link}</info>
@@ -140,6 +140,19 @@ def test_a_manuscript_keeps_its_keys_its_pictures_and_its_bibliography(cli, root
     assert (tex.count("\\section{References}"), "Evidence" in tex) == (1, False)
     keys = re.findall(r"^@\w+\{(.*),", (root / "paper-2.bib").read_text(encoding="utf-8"), re.MULTILINE)
     assert (keys, (root / "paper.bib").read_text()) == (["Reed:2020", "myPanda", "zhang2016lipids"], OWN_BIB)
+
+
+def test_works_without_authors_are_cited_by_number(cli, root):
+    bare = CHINESE.model_copy(update={"citekey": "d1", "authors": (), "year": None, "retracted": True})
+    cli(
+        "export",
+        write_report(root, "How fast?", "Slowly, in a retracted study [@d1].", [bare]),
+        "--out",
+        "r.docx",
+    )
+    text = word_text(root / "r.docx")
+    assert "retracted study [1]" in text
+    assert f"[1] [Retracted] {CHINESE.title}" in text
 
 
 def test_the_library_as_a_reference_list(cli, root):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from litloop.evidence.citations import cite
 from litloop.library.hits import Hit
-from litloop.project.study import Claim
+from litloop.project.study import Claim, ClaimEvidence
 from litloop.report.inline import cited_quotation, escape, place
 from litloop.report.wording import Wording
 
@@ -17,9 +17,13 @@ _AFTER_THE_CLAIMS = re.compile(
 
 def cited_statement(claim: Claim) -> str:
     """Each sentence of the claim, citing the works that are to bear it out."""
-    keys = dict.fromkeys(cite(item.citekey) for item in claim.evidence if item.stance == "for")
-    statement = " ".join(claim.statement.split()).rstrip(".。")
-    stop = "。" if claim.statement.rstrip().endswith("。") else "."
+    return with_citations(claim.statement, [item for item in claim.evidence if item.stance == "for"])
+
+
+def with_citations(text: str, evidence: Sequence[ClaimEvidence]) -> str:
+    keys = dict.fromkeys(cite(item.citekey) for item in evidence)
+    statement = " ".join(text.split()).rstrip(".。")
+    stop = "。" if text.rstrip().endswith("。") else "."
     return f"{statement} [{'; '.join(keys)}]{stop}" if keys else statement + stop
 
 

@@ -1,10 +1,11 @@
 """The knowledge-mode part of a report: what the advisor said, and what the literature made of it."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from litloop.project.study import ClaimEvidence
 from litloop.report.inline import escape, place, quotation
-from litloop.report.record import Cycle, Inquiry, Statement
+from litloop.report.record import Cycle, Inquiry, Question, Statement
 from litloop.report.wording import Wording
 
 
@@ -15,6 +16,8 @@ def inquiry_section(say: Wording, inquiry: Inquiry) -> str:
         + " "
         + say("The advisor answers from memory. Its statements and references are never evidence."),
     ]
+    if counts := Counter(_verdict(say, statement) for statement in inquiry.statements):
+        parts.append(" · ".join(f"{verdict}: {count}" for verdict, count in counts.most_common()))
     if inquiry.advisor_off:
         parts.append(
             f"**{say('The advisor was unavailable: {reason}', reason=escape(inquiry.advisor_off))}**"
@@ -40,21 +43,28 @@ def inquiry_section(say: Wording, inquiry: Inquiry) -> str:
 def _loop(say: Wording, loop: Cycle) -> str:
     lines = [f"- {say('Asked')}: {escape(question)}" for question in loop.curiosity]
     lines += [_statement(say, statement) for statement in loop.statements]
-    lines += [
-        f"- **{say(question.outcome or 'open')}**: {escape(question.text)}{_quotes(say, question.evidence)}"
-        for question in loop.questions
-    ]
+    lines += [_question(say, question) for question in loop.questions]
     return "\n".join(lines)
 
 
+def _question(say: Wording, question: Question) -> str:
+    answer = f"\n  - {say('In the words of the model')}: {escape(question.answer)}" if question.answer else ""
+    head = f"- **{say(question.outcome or 'open')}**: {escape(question.text)}"
+    return head + answer + _quotes(say, question.evidence)
+
+
+def _verdict(say: Wording, statement: Statement) -> str:
+    return say((statement.verdict or "not checked").replace("_", " "))
+
+
 def _statement(say: Wording, statement: Statement) -> str:
-    verdict = say((statement.verdict or "not checked").replace("_", " "))
     notes = [f"{say('Searched')}: {escape(statement.query)}"] if statement.query else []
     if statement.doubted:
         notes.append("⚠ " + say("The judge did not see this verdict in the quotes."))
-    if statement.reference and not statement.reference_found:
+    # Where the fact itself was not found, a missing reference says nothing more.
+    if statement.evidence and statement.reference and not statement.reference_found:
         notes.append(say("The advisor's reference matches no work that was found, and may be invented."))
-    head = f"- {statement.id} **{verdict}**: {escape(statement.text)}"
+    head = f"- {statement.id} **{_verdict(say, statement)}**: {escape(statement.text)}"
     return head + _quotes(say, statement.evidence) + "".join(f"\n  - {note}" for note in notes)
 
 

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from litloop.evidence.findings import Findings
 from litloop.project.ledger.searches import Search
 from litloop.report.edition import APPENDIX, Edition, Parts
-from litloop.report.inline import escape, place, quotation, reference
+from litloop.report.inline import escape, quotation, reference
 from litloop.report.inquiry import inquiry_section
 from litloop.report.record import RunSummary
 from litloop.report.source import plain_words
-from litloop.report.tables import Entry, entries, listed_verdicts, search_log
+from litloop.report.tables import Entry, entries, listed_place, listed_verdicts, search_log
 from litloop.report.wording import Wording
 from litloop.works.record import Work
 
@@ -58,7 +58,7 @@ def _entry(edition: Edition, entry: Entry) -> Iterator[str]:
         if item := support.evidence:
             again = say("the same passage as under {number}", number=support.first_under)
             passage = again if support.first_under else quotation(item.text)
-            yield f"  - {escape(item.citekey)}, {place(say, item.page, item.extent)}: {passage}"
+            yield f"  - {escape(item.citekey)}, {listed_place(say, item)}: {passage}"
 
 
 def _searches(say: Wording, searches: Sequence[Search]) -> str:

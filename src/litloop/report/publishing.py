@@ -68,12 +68,9 @@ def publish_revision(project: Project, folder: Path, before: RunRecord, edition:
 
 def _reference_list(project: Project, run: RunSummary, findings: Findings) -> list[Work]:
     loops = run.inquiry.loops if run.inquiry else []
-    quoted = [
-        item.citekey
-        for loop in loops
-        for part in (*loop.statements, *loop.questions)
-        for item in part.evidence
-    ]
+    evidence = [statement.evidence for loop in loops for statement in loop.statements]
+    evidence += [question.evidence for loop in loops for question in loop.questions]
+    quoted = [item.citekey for items in evidence for item in items]
     found = (project.ledger.works.get(key) for key in (*findings.citekeys, *quoted))
     return list({work.citekey: work for work in found if work}.values())
 

@@ -51,7 +51,7 @@ class Statement(BaseModel):
     """From the advisor's memory. Never evidence."""
     reference_found: bool = False
     """Whether it names a work that a source returned."""
-    verdict: Literal["confirmed", "refuted", "not_found"] | None = None
+    verdict: Literal["confirmed", "partly_confirmed", "refuted", "not_found"] | None = None
     evidence: list[ClaimEvidence] = []
     doubted: bool = False
     """The judge did not see the verdict in the quotes."""
@@ -62,6 +62,8 @@ class Statement(BaseModel):
 class Question(BaseModel):
     text: str
     outcome: Literal["answered", "open"] | None = None
+    answer: str = ""
+    """The model's words, kept only if they passed the check."""
     evidence: list[ClaimEvidence] = []
 
 

@@ -98,6 +98,10 @@ def where(say: Wording, evidence: Evidence | None) -> str:
     return place(say, evidence.page, evidence.extent) if evidence else say("no passage")
 
 
+def listed_place(say: Wording, evidence: Evidence) -> str:
+    return where(say, evidence) + f" ({say('a guess')})" * evidence.guessed
+
+
 def sheets(edition: Edition, only: Sheet | None, out: Path) -> dict[Path, str]:
     """As CSV files: the evidence table with the search log beside it, or `only` one of them."""
     if only == "searches" and not edition.run:
@@ -112,7 +116,8 @@ def sheets(edition: Edition, only: Sheet | None, out: Path) -> dict[Path, str]:
 def evidence_sheet(edition: Edition) -> Table:
     """For scripts and spreadsheets, so it is the same in every language."""
     header = (
-        "number sentence citekey title year doi quote support faults warnings evidence page extent edited"
+        "number sentence citekey title year doi quote support faults warnings "
+        "evidence page extent role edited"
     )
     rows = [
         [
@@ -124,13 +129,17 @@ def evidence_sheet(edition: Edition) -> Table:
             entry.sentence.support,
             "; ".join(problem.code for problem in entry.sentence.faults),
             "; ".join(problem.code for problem in entry.sentence.warnings),
-            *((item.text, str(item.page or ""), item.extent) if (item := row.evidence) else [""] * 3),
+            *(_passage(row.evidence) if row.evidence else [""] * 4),
             "yes" if entry.sentence.start in edition.edited else "no",
         ]
         for entry in entries(edition)
         for row in entry.supports or [Support("")]
     ]
     return Table(header.split(), rows)
+
+
+def _passage(item: Evidence) -> list[str]:
+    return [item.text, str(item.page or ""), item.extent, "guess" if item.guessed else item.role]
 
 
 def search_sheet(searches: Sequence[Search]) -> Table:

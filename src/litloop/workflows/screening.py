@@ -122,6 +122,8 @@ class Screen:
             if len({key for key, _ in fitting}) == 1:
                 return works.require(fitting[0][0])
         name = row.citekey or row.doi or row.title[:60]
+        if not name:
+            raise InputError("The row names no work. Give its citekey, DOI or title.")
         cause = "Several works are" if records else "No work is"
         raise InputError(f"{cause} known as {name!r}. Give its citekey or DOI, or add it first.")
 
@@ -136,9 +138,10 @@ class Screen:
 
 
 def _meaning(word: str) -> bool | None:
-    if word.lower() not in DECISIONS:
+    plain = fold(word).rstrip(".。")
+    if plain not in DECISIONS:
         raise InputError(f"{word[:40]!r} is no decision. Write include or exclude, or leave it empty.")
-    return DECISIONS[word.lower()]
+    return DECISIONS[plain]
 
 
 def _letters(text: str) -> str:

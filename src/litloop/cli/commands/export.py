@@ -32,7 +32,7 @@ async def command(
         what: A run's id, a survey's topic, a Markdown file or a bibliography file. Default: the library.
         out: The file to write.
         to: The format. Default: the one that the suffix of --out names.
-        csl: A citation style file for docx, latex and pdf. Default: author and year.
+        csl: A citation style file for docx, latex and pdf. Default: author and year, or numbers.
         bib: A bibliography that holds a manuscript's keys. May be repeated.
         table: The one table of a report to write as csv. Default: evidence, with searches beside it.
         appendix: Add the evidence table and search log to docx, latex and pdf. Default: for reports only.

@@ -152,7 +152,7 @@ class Article:
         yield tag(
             "p",
             "place",
-            self._say(_ROLES[item.role]),
+            self._say("A guess: no word ties it to the sentence" if item.guessed else _ROLES[item.role]),
             tag("span", "badge warning" if item.extent == "abstract" else "badge", where(self._say, item)),
         )
         ending = "" if not after or after.endswith(tuple(".!?。！？")) else " …"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from litloop.report.edition import Edition
 from litloop.report.flow import Box, Flow, stages
 from litloop.report.source import plain_words
-from litloop.report.tables import Entry, Support, entries, listed_verdicts, search_log, where
+from litloop.report.tables import Entry, Support, entries, listed_place, listed_verdicts, search_log, where
 from litloop.report.typeset.nodes import Node, cite, heading, line, node, paragraph, strong, table, words
 from litloop.report.wording import Wording
 
@@ -48,7 +48,7 @@ def _source(edition: Edition, support: Support, said: str) -> Node:
         text = say("as quoted")
     elif support.first_under:
         text = say("the same passage as under {number}", number=support.first_under)
-    return paragraph(source, f", {where(say, item)}: {text}")
+    return paragraph(source, f", {listed_place(say, item)}: {text}")
 
 
 def _flow(say: Wording, flow: Flow) -> Iterator[list[list[Node]]]:

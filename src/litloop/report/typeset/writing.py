@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from functools import partial
+from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from xml.etree import ElementTree
@@ -18,12 +19,17 @@ from litloop.report.typeset.nodes import Node, walk
 from litloop.report.typeset.programs import Pandoc, require_xelatex
 from litloop.report.typeset.prose import Prose
 
+_MOST_WORKS = 10_000
 _GET_A_STYLE = "Styles are at https://www.zotero.org/styles."
 
 
 def typeset(opened: Opened, format: Format, out: Path, *, appendix: bool) -> Rendered:
     """LaTeX cites with natbib, unless there is a style, which only pandoc can apply."""
     edition = opened.edition
+    if len(edition.references) > _MOST_WORKS:
+        raise InputError(
+            f"{format} can list {_MOST_WORKS:,} works at most. Choose fewer, or export --to html."
+        )
     with TemporaryDirectory(prefix="litloop-") as folder:
         pandoc = Pandoc(Path(folder))
         if format == "pdf":
@@ -31,7 +37,7 @@ def typeset(opened: Opened, format: Format, out: Path, *, appendix: bool) -> Ren
         prose = Prose(pandoc, edition, opened.pictures)
         tree = document(edition, prose, with_appendix=appendix)
         if opened.style or format != "latex":
-            tree = _with_citations_set(pandoc, tree, opened.style)
+            tree = _with_citations_set(pandoc, tree, _style(opened))
         if format == "docx":
             language = ["--metadata=lang:zh-CN"] * edition.say.chinese
             pandoc.run("--from=json", "--output=out.docx", *language, text=json.dumps(tree))
@@ -43,14 +49,27 @@ def typeset(opened: Opened, format: Format, out: Path, *, appendix: bool) -> Ren
     return Rendered(rendered.files, prose.warnings + rendered.warnings)
 
 
-def _with_citations_set(pandoc: Pandoc, tree: Node, style: Path | None) -> Node:
+def _with_citations_set(pandoc: Pandoc, tree: Node, style: str | None) -> Node:
     arguments = ["--from=json", "--to=json", "--citeproc"]
     if style:
-        (pandoc.folder / "style.csl").write_text(_read_style(style), encoding="utf-8")
+        (pandoc.folder / "style.csl").write_text(style, encoding="utf-8")
         arguments.append("--csl=style.csl")
     done: Node = json.loads(pandoc.run(*arguments, text=json.dumps(tree)).text)
     done["meta"].pop("csl", None)
     return done
+
+
+def _style(opened: Opened) -> str | None:
+    """None for pandoc's own."""
+    if opened.style:
+        return _read_style(opened.style)
+    numbered = files(__package__).joinpath("numbered.csl")
+    return numbered.read_text(encoding="utf-8") if _needs_numbers(opened.edition) else None
+
+
+def _needs_numbers(edition: Edition) -> bool:
+    """An author-and-year style would repeat the whole title of a work without authors."""
+    return bool(edition.findings.cited) and not all(work.byline for work in edition.references)
 
 
 def _read_style(path: Path) -> str:
@@ -90,9 +109,10 @@ def _latex(pandoc: Pandoc, edition: Edition, tree: Node, out: Path, inputs: Sequ
         listing = latex.raw(f"\\nocite{{*}}\n\\bibliography{{{bib.stem}}}", "RawBlock")
         tree = tree | {"blocks": [listing if block == REFERENCE_LIST else block for block in tree["blocks"]]}
     arguments, text = _for_tex(pandoc, edition, tree)
-    natbib = ["--natbib", "--variable=natbiboptions=round"] * uses_natbib
+    brackets = "numbers,square" if _needs_numbers(edition) else "round"
+    natbib = ["--natbib", f"--variable=natbiboptions={brackets}"] * uses_natbib
     source = pandoc.run(*arguments, *natbib, "--to=latex", text=text).text
-    files: dict[Path, str | bytes] = {out: "% !TeX program = xelatex\n" + source.replace("\r\n", "\n")}
+    written: dict[Path, str | bytes] = {out: "% !TeX program = xelatex\n" + source.replace("\r\n", "\n")}
     if edition.references:
-        files[bib] = f"{latex.BIBLIOGRAPHY_HEAD}\n{references.bibtex(edition.say, edition.bibliography)}"
-    return Rendered(files)
+        written[bib] = f"{latex.BIBLIOGRAPHY_HEAD}\n{references.bibtex(edition.say, edition.bibliography)}"
+    return Rendered(written)
