@@ -5,6 +5,7 @@ import threading
 from itertools import pairwise
 from pathlib import Path
 
+from litloop.workflows.knowledge.verifying import names_one_of
 from tests.support.lichens import DROUGHT, GROWTH, best_sentence, honest, report, research
 from tests.support.model_server import Fail, Say, call
 from tests.support.needs import data
@@ -109,6 +110,36 @@ def test_two_loops_over_scifact_get_all_three_statements_right(cli, model):
             before["messages"],
             before["tools"],
         )
+
+
+def test_partial_support_and_checked_answers_reach_the_report(ask, model):
+    def script():
+        yield call("consult_advisor", question="Why do lichens grow slowly?")
+        partly = yield from verdict("1.1", "partly_confirmed", "lichen thallus granite")
+        yield call("submit_verification", verdicts=[partly])
+        yield call("propose_next_questions", questions=QUESTIONS)
+        key, quote = yield from research()
+        answers = [
+            {"question": 1, "answer": "By about 12%.", "claims": ["c1"]},
+            {"question": 2, "answer": "By 97% in the sun.", "claims": ["c1"]},
+        ]
+        yield call("submit_loop_answer", answers=[*answers, ALL_OPEN[2]])
+        yield call("declare_ready_report")
+        yield Say(report(key, quote))
+
+    advice = "1. Lichens grow on granite and on glass.\n   Reference: Lichen growth on coastal granite."
+    model(script, advisor=lambda _: Say(advice))
+    text = ask("--mode", "knowledge").report
+    assert "1.1 **partly confirmed**" in text
+    assert "By about 12%." in text
+    assert "97%" not in text
+    assert "may be invented" not in text
+
+
+def test_an_advisors_reference_may_leave_the_subtitle_out(work):
+    titled = work.model_copy(update={"title": f"{work.title}: a five-year trial"})
+    assert names_one_of(f"Reed, 2020, {work.title}.", [titled])
+    assert not names_one_of("Reed, 2020, Moss growth on coastal granite.", [titled])
 
 
 def test_verdicts_and_answers_need_what_the_ledger_can_vouch_for(ask, model):

@@ -37,7 +37,7 @@ async def propose_next_questions(
 @tool("protocol")
 async def submit_loop_answer(call: Call[KnowledgeRun], answers: Many[Answer]) -> Reply:
     """Answer each of this loop's questions with claims or quotes, or declare it open."""
-    answer_questions(call.workflow, answers)
+    await answer_questions(call.workflow, answers)
     return _moved(call.workflow)
 
 

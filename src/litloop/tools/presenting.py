@@ -12,7 +12,7 @@ _HITS_WITH_A_PASSAGE = 6
 
 
 def describe(project: Project, work: Work) -> dict[str, Any]:
-    extent = "abstract" if work.abstract else "none"
+    extent = "abstract only" if work.abstract else "no text"
     fields = {
         "citekey": work.citekey,
         "title": work.title,
@@ -21,7 +21,7 @@ def describe(project: Project, work: Work) -> dict[str, Any]:
         "venue": work.venue,
         "cited_by": work.cited_by_count,
         "retracted": work.retracted,
-        "text": "full" if project.ledger.texts.has_full_text(work.citekey) else extent,
+        "stored": "full text" if project.ledger.texts.has_full_text(work.citekey) else extent,
     }
     return {name: value for name, value in fields.items() if value}
 

@@ -31,7 +31,8 @@ async def search(
     raw: Annotated[bool, Field(description="Pass Scopus syntax through untouched.")] = False,
 ) -> Reply:
     """Search the literature; returns citekeys and passages that you can quote. A query is keywords, with
-    optional "exact phrases", AND, OR, NOT and brackets. Send several angles at once."""
+    optional "exact phrases", AND, OR, NOT and brackets. Send several angles at once; a work that
+    several find is described once."""
     workflow = call.workflow
     claim = _claim(workflow, against)
     options = (count, from_year, to_year, raw)

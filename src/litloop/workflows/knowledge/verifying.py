@@ -5,7 +5,10 @@ from typing import TYPE_CHECKING, Literal
 
 from pydantic import BaseModel, Field
 
+from litloop.evidence.check import check_text
+from litloop.evidence.corpus import LedgerCorpus
 from litloop.evidence.judge import Case
+from litloop.report.body import with_citations
 from litloop.report.record import Question, Statement
 from litloop.workflows.claims import find_claim
 from litloop.workflows.events import RefusedError
@@ -22,8 +25,8 @@ _AGREEING = {"confirmed": "supported", "refuted": "contradicted"}
 
 class Verdict(BaseModel):
     id: str = Field(description="The statement's id, such as 1.2.")
-    verdict: Literal["confirmed", "refuted", "not_found"]
-    evidence: list[Cited] = Field([], description="Needed for confirmed and refuted.")
+    verdict: Literal["confirmed", "partly_confirmed", "refuted", "not_found"]
+    evidence: list[Cited] = Field([], description="Needed for every verdict but not_found.")
     query: str = Field("", description="Needed for not_found: a query that you ran for it.")
 
 
@@ -70,7 +73,7 @@ def _located(run: "KnowledgeRun", statements: dict[str, Statement], given: Verdi
 
 async def _judged(run: "KnowledgeRun", statements: list[Statement], problems: list[str]) -> list[Statement]:
     """Without those whose quotes, to the judge, show the opposite of their verdict."""
-    quoted = [statement for statement in statements if statement.evidence]
+    quoted = [statement for statement in statements if statement.verdict in _AGREEING]
     if not (quoted and run.judge):
         return statements
     cases = [Case(s.text, tuple(item.quote for item in s.evidence)) for s in quoted]
@@ -85,13 +88,13 @@ async def _judged(run: "KnowledgeRun", statements: list[Statement], problems: li
     return [statement for statement in statements if statement not in opposed]
 
 
-def answer_questions(run: "KnowledgeRun", answers: Sequence[Answer]) -> None:
+async def answer_questions(run: "KnowledgeRun", answers: Sequence[Answer]) -> None:
     """Keep each answer that has evidence or is declared open, and leave SEARCH once all do."""
     run.pipeline.expect("submit_loop_answer", "SEARCH")
     questions, problems = run.pipeline.cycle.questions, []
     for answer in answers:
         try:
-            questions[answer.question - 1] = _answered(run, questions, answer)
+            questions[answer.question - 1] = await _answered(run, questions, answer)
         except RefusedError as error:
             problems.append(f"{answer.question}: {error}")
     with run.moving() as pipeline:
@@ -102,7 +105,7 @@ def answer_questions(run: "KnowledgeRun", answers: Sequence[Answer]) -> None:
         pipeline.finish_search()
 
 
-def _answered(run: "KnowledgeRun", questions: Sequence[Question], given: Answer) -> Question:
+async def _answered(run: "KnowledgeRun", questions: Sequence[Question], given: Answer) -> Question:
     if not 1 <= given.question <= len(questions):
         raise RefusedError(f"The questions are numbered 1 to {len(questions)}.")
     evidence = locate_all(run.project.ledger, run.id, given.evidence)
@@ -110,11 +113,15 @@ def _answered(run: "KnowledgeRun", questions: Sequence[Question], given: Answer)
     if not (evidence or given.open):
         raise RefusedError("Give `evidence` or `claims` with quotes, or set `open`.")
     outcome: Literal["open", "answered"] = "open" if given.open else "answered"
-    return Question(text=questions[given.question - 1].text, outcome=outcome, evidence=evidence)
+    # The answer only annotates the quotes, so one with a fault is left out of the report and not sent back.
+    found = await check_text(with_citations(given.answer, evidence), LedgerCorpus(run.project), by_model=True)
+    answer = "" if any(sentence.faults for sentence in found.sentences) else " ".join(given.answer.split())
+    text = questions[given.question - 1].text
+    return Question(text=text, outcome=outcome, answer=answer, evidence=evidence)
 
 
 def names_one_of(reference: str, works: Sequence[Work]) -> bool:
-    """Whether the advisor's reference gives the DOI or the title of one of these works."""
+    """Whether the advisor's reference gives the DOI, title or main title of one of these works."""
     doi, words = parse_doi(reference), gist(reference)
-    titles = (gist(work.title) for work in works)
+    titles = (gist(title) for work in works for title in (work.title, work.title.partition(":")[0]))
     return any(doi and work.doi == doi for work in works) or any(len(t) > 2 and t <= words for t in titles)
