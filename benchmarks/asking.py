@@ -25,18 +25,8 @@ def first_question(scratch: Path) -> float:
     """With the embedding model on disk, and no abstract embedded or indexed yet."""
     question = "Does diffusion tensor MRI show white matter development in newborns?"
     library, home = data("scifact/library.json"), str(scratch / "home")
-    return seconds(
-        LITLOOP,
-        "ask",
-        question,
-        "--library",
-        library,
-        "--root",
-        scratch,
-        "--model",
-        "none",
-        LITLOOP_HOME=home,
-    )
+    options = ["--library", library, "--root", scratch, "--model", "none"]
+    return seconds(LITLOOP, "ask", question, *options, LITLOOP_HOME=home)
 
 
 def mining(scratch: Path, miners: int) -> float:
@@ -58,17 +48,8 @@ def mining(scratch: Path, miners: int) -> float:
     with ModelServer(agent, miner=miner) as server:
         server.latency = 1
         library = write_library(scratch / "papers")
-        seconds(
-            LITLOOP,
-            "ask",
-            QUESTION,
-            "--library",
-            library,
-            "--root",
-            scratch,
-            LITLOOP_EMBEDDER="none",
-            **server.environment,
-        )
+        options = ["--library", library, "--root", scratch]
+        seconds(LITLOOP, "ask", QUESTION, *options, LITLOOP_EMBEDDER="none", **server.environment)
     return marks[1] - marks[0]
 
 
@@ -77,9 +58,8 @@ def main() -> None:
     print(f"litloop --help: {help_time:.3f} s (target: at most 0.25 s)")
     with tempfile.TemporaryDirectory() as folder:
         times = [first_question(Path(folder, f"question-{attempt}")) for attempt in range(3)]
-        print(
-            f"first question over 5,183 new abstracts: {statistics.median(times):.1f} s (target: at most 15 s)"
-        )
+        median = statistics.median(times)
+        print(f"first question over 5,183 new abstracts: {median:.1f} s (target: at most 15 s)")
         one, four = (mining(Path(folder, f"miners-{count}"), count) for count in (1, 4))
         print(f"one miner {one:.2f} s, four {four:.2f} s: {four / one:.2f} times (target: at most 1.5)")
 

@@ -38,7 +38,10 @@ def test_two_loops_over_scifact_get_all_three_statements_right(cli, model):
     supported = (
         "Diffusion tensor MRI can assess the microstructural development of white matter in living infants."
     )
-    refuted = "Premature infants at term have higher relative anisotropy in the central white matter than full-term infants."
+    refuted = (
+        "Premature infants at term have higher relative anisotropy in the central white matter "
+        "than full-term infants."
+    )
     true = "ALDH1 expression is correlated with poor prognosis in breast carcinomas."
     invented = "Nemo N, 2031. Aldehydes of the phantom breast. J Imag Onc."
     answers = [f"1. {supported}\n2. {refuted}\n", f"Yes.\n\n1. {true}\n   Reference: {invented}\n"]
@@ -50,7 +53,8 @@ def test_two_loops_over_scifact_get_all_three_statements_right(cli, model):
         one = yield from verdict(
             "1.1",
             "confirmed",
-            "diffusion tensor MRI provides insight into microstructural development in cerebral white matter in living infants",
+            "diffusion tensor MRI provides insight into microstructural development "
+            "in cerebral white matter in living infants",
         )
         two = yield from verdict(
             "1.2",

@@ -176,7 +176,7 @@ def test_the_time_limit_ends_a_call_that_hangs(ask, model):
 @pytest.mark.parametrize("known", [True, False])
 def test_old_results_leave_a_full_context_and_stay_in_the_ledger(ask, model, monkeypatch, known):
     def script():
-        key, quote = yield from research()
+        key, _ = yield from research()
         for number in range(25):
             yield call("search", queries=[f"lichen growth granite drought {number}"])
         status = yield call("loop_status")

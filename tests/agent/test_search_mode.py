@@ -178,7 +178,10 @@ def test_claims_cannot_smuggle_inventions_into_the_report(ask, model):
 def test_a_chinese_report_may_cite_english_papers(ask, model):
     def script():
         key, quote = yield from research()
-        answer = f"## 回答\n\n花岗岩上的地衣直径五年增加了12%[@{key}]。原文为“{quote}”[@{key}]。\n\n## 下一步\n\n测量向阳样地。"
+        answer = (
+            f"## 回答\n\n花岗岩上的地衣直径五年增加了12%[@{key}]。原文为“{quote}”[@{key}]。\n\n"
+            "## 下一步\n\n测量向阳样地。"
+        )
         yield call("submit_report", markdown=answer)
 
     model(script)

@@ -34,7 +34,8 @@ OWN_FILES = [
     (
         "codex",
         {
-            "codex/config.toml": '[mcp_servers.a]\ncommand = "a"\n[tui]\n[mcp_servers.litloop]\ncommand = "old"\n'
+            "codex/config.toml": '[mcp_servers.a]\ncommand = "a"\n[tui]\n'
+            '[mcp_servers.litloop]\ncommand = "old"\n'
         },
     ),
     ("dsh", {}),
