@@ -2,6 +2,7 @@
 
 import json
 import random
+import signal
 import sqlite3
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -95,7 +96,8 @@ class Ask(Scenario):
     def prepared(self):
         papers = lichens.write_library(self.folder / "papers")
         advice = Say(f"1. {lichens.GROWTH}\n")
-        with World() as self.world, ModelServer(self.script, advisor=lambda _: advice) as self.model:
+        roles = {"advisor": lambda _: advice, "miner": _miner}
+        with World() as self.world, ModelServer(self.script, **roles) as self.model:
             self.world.add(SHADE)
             self.environment |= self.world.environment | self.model.environment | {"LITLOOP_CACHE_HOURS": "0"}
             question = (lichens.QUESTION, "--library", papers, "--source", "openalex")
@@ -112,7 +114,7 @@ class Ask(Scenario):
         self.succeeds(*(["resume"] if runs else self.command[:-1]))
 
         # Only a reply that had not reached the disk yet may be asked for again.
-        in_flight = asked[-1:] if saved < len(self.model_turns(asked)) or self._ends_aside(asked) else []
+        in_flight = [] if saved == len(_turns(asked)) and _turns(asked[-1:]) else asked[-1:]
         repeated = [request for request in self._model_requests()[len(asked) :] if request in asked]
         assert repeated in ([], in_flight), f"{len(repeated)} finished model calls were repeated"
         again = [json.dumps(request.params) for request in self.world.requests[searched:]]
@@ -132,17 +134,28 @@ class Ask(Scenario):
             evidence["body"],
             [(claim["statement"], claim["challenges"]) for claim in claims],
             sorted(path.name for path in folder.glob("[!.]*")),
-            len(self.model_turns(dict.fromkeys(self._model_requests()))),
+            len(_turns(dict.fromkeys(self._model_requests()))),
         )
-
-    def model_turns(self, requests):
-        return [request for request in requests if request[0] == "agent"]
-
-    def _ends_aside(self, requests):
-        return bool(requests) and requests[-1][0] != "agent"
 
     def _model_requests(self):
         return [(role, json.dumps(body["messages"])) for role, body, _ in self.model.requests]
+
+
+def _turns(requests):
+    return [request for request in requests if request[0] in ("agent", "miner")]
+
+
+def _miner(task):
+    key, _ = yield from lichens.research()
+    yield Say(key)
+
+
+class AskMiner(Ask):
+    """The research is a miner's. There is only one, so that the steps come in a fixed order."""
+
+    def script(self):
+        (miner,) = (yield call("delegate", tasks=["Find how fast lichens grow on granite."]))["ended"]
+        yield call("submit_report", markdown=lichens.report(miner["findings"], lichens.GROWTH))
 
 
 class AskAdvisor(Ask):
@@ -200,7 +213,13 @@ class CloseLoop(Scenario):
         )
 
 
-SCENARIOS = {"ask": Ask, "ask --mode knowledge": AskAdvisor, "add": Add, "loop close": CloseLoop}
+SCENARIOS = {
+    "ask": Ask,
+    "ask with a miner": AskMiner,
+    "ask --mode knowledge": AskAdvisor,
+    "add": Add,
+    "loop close": CloseLoop,
+}
 
 
 def undisturbed(kind, folder):
@@ -217,6 +236,8 @@ def disturbed(kind, folder, fault, at):
     scenario = kind(folder)
     with scenario.prepared():
         ended = scenario.litloop(*scenario.command, fault=fault, at=at)
+        assert len(ended.steps) >= at, "the command ended before the fault"
+        assert fault != "kill" or ended.code == -signal.SIGKILL
         assert "Traceback" not in ended.err, ended.err
         scenario.assert_opens()
         return scenario.recover(ended)

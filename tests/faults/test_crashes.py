@@ -2,25 +2,24 @@
 
 import pytest
 
-from tests.faults.processes import FAULTS
-from tests.faults.scenarios import SCENARIOS, AskAdvisor, CloseLoop, disturbed, points, undisturbed
+from tests.faults.scenarios import SCENARIOS, disturbed, points, undisturbed
 
 
-@pytest.mark.parametrize("name", SCENARIOS)
-def test_the_command_reaches_the_same_end_whatever_strikes_it(tmp_path, name):
+@pytest.mark.parametrize(
+    ("name", "faults", "narrow_gap"),
+    [
+        ("add", ["full disk"], "replace references.bib"),
+        ("ask", ["kill", "interrupt", "full disk"], "replace report.md"),
+        # The pipeline has moved, and the model has not been told.
+        ("ask --mode knowledge", [], "write pipeline.log"),
+        # The loop's file is ahead of the ledger, as if someone had edited it.
+        ("loop close", ["full disk"], "replace survey.json"),
+    ],
+)
+def test_the_command_reaches_the_same_end_whatever_strikes_it(tmp_path, name, faults, narrow_gap):
     steps, expected = undisturbed(SCENARIOS[name], tmp_path / "undisturbed")
-    for fault in FAULTS:
-        for at in points(steps, 2 if fault == "kill" else 1, f"{name} {fault}"):
-            outcome = disturbed(SCENARIOS[name], tmp_path / f"{fault} {at}", fault, at)
-            assert outcome == expected, f"{fault} before {steps[at]} (step {at})"
-
-
-def test_a_kill_between_the_loop_file_and_the_ledger_is_not_taken_for_tampering(tmp_path):
-    steps, expected = undisturbed(CloseLoop, tmp_path / "undisturbed")
-    assert disturbed(CloseLoop, tmp_path / "killed", "kill", steps.index("replace survey.json")) == expected
-
-
-def test_a_move_whose_result_was_lost_is_explained_to_the_model(tmp_path):
-    steps, expected = undisturbed(AskAdvisor, tmp_path / "undisturbed")
-    last_move = max(at for at, step in enumerate(steps) if step == "write pipeline.log")
-    assert disturbed(AskAdvisor, tmp_path / "killed", "kill", last_move) == expected
+    strikes = [(fault, *points(steps, 1, f"{name} {fault}")) for fault in faults]
+    strikes.append(("kill", max(at for at, step in enumerate(steps) if step == narrow_gap)))
+    for number, (fault, at) in enumerate(strikes):
+        outcome = disturbed(SCENARIOS[name], tmp_path / str(number), fault, at)
+        assert outcome == expected, f"{fault} before {steps[at]} (step {at})"

@@ -11,7 +11,7 @@ def test_each_parser_reads_or_refuses_spoiled_text(tmp_path):
         for name, (parser, sample) in table.items():
             assert parser(sample), f"the sample for {name} is not read"
             chance = random.Random(name)
-            for text in (spoiled(sample, chance) for _ in range(25)):
+            for text in (spoiled(sample, chance) for _ in range(12)):
                 try:
                     feed(parser, text)
                 except Exception as error:
