@@ -27,7 +27,7 @@ def keys_in(inspection: Inspection, entry: Entry) -> list[str]:
     cited = [
         each.key for found in find_citations(text, lambda key: bool(works.get(key))) for each in found.cites
     ]
-    filed = [entry.value] if CITEKEY.is_in(entry.label) else entry.cells(CITEKEY)
+    filed = [entry.value] if CITEKEY.is_in(entry.label) and weight(entry.value) < 3 else entry.cells(CITEKEY)
     named = [key for cell in filed if "@" not in cell for key in _TOKEN.findall(_LINK.sub("", cell))[:1]]
     keys = [*(key for key in named if weight(key)), *cited, *bare_keys(inspection, entry)]
     return sorted(dict.fromkeys(keys), key=lambda key: (key not in named, text.find(key)))
@@ -43,15 +43,14 @@ def bare_keys(inspection: Inspection, entry: Entry) -> list[str]:
     prominent = {*leading, *re.findall(r"`([^`]+)`", text)}
     # Chinese may follow a key without a space.
     tokens += [part for token in tokens for part in re.split(f"[{CJK}]+", token) if part]
+    # Beside a column of keys, a name such as `imagenet2012` is something else.
+    suspects = set() if entry.cells(CITEKEY) else set(filter(_LOOKS_LIKE_A_KEY.fullmatch, prominent))
     return [
         token
         for token in dict.fromkeys(tokens)
         if not token.isdigit()
         and (token in prominent or re.search(r"[\d_]", token))
-        and (
-            works.get(token)
-            or (token in prominent and token.islower() and _LOOKS_LIKE_A_KEY.fullmatch(token))
-        )
+        and ((token in suspects and token.islower()) or works.get(token))
     ]
 
 

@@ -10,10 +10,10 @@ from litloop.workflows.loops.contracts.outline import Entry, Outline
 from litloop.workflows.loops.contracts.vocabulary import IDENTITY, SOURCE_FIELDS, UNREACHED, few, weight
 from litloop.workflows.loops.places import fingerprint
 
-_URL = re.compile(r"https?://(?:[^\s<>()\[\]\"`|，。；、）（“”]|\([^\s()]*\))+", re.IGNORECASE)
+_URL = re.compile(r"https?://(?:[^\s<>()\[\]\"`|｜，。；、）（“”]|\([^\s()]*\))+", re.IGNORECASE)
 _LINK = re.compile(rf"\[[^\]]*\]\(\s*{_URL.pattern}[^)]*\)|{_URL.pattern}", re.IGNORECASE)
 _TRACKING = re.compile(r"(?<=[?&])(?:utm_\w+|fbclid|gclid)=[^&]*&?")
-_BETWEEN_FIELDS = re.compile(r"[\n|;,；，、·()（）]|\s[-/]+\s|[—–]|[.。](?:\s|$)|\s(?=\w{1,12}[:：=])")
+_BETWEEN_FIELDS = re.compile(r"[\n|｜;,；，、·()（）]|\s[-/]+\s|[—–]|[.。](?:\s|$)|\s(?=\w{1,12}[:：=])")
 _DATE = re.compile(
     r"(?:1[89]|20)\d\d|\bn\.?d\b|undated|unknown|no date|未知|不详|未注明|无日期", re.IGNORECASE
 )
@@ -127,14 +127,15 @@ def _absent_fields(source: Entry) -> list[str]:
     pieces = [piece.strip("*_ :：") for piece in _BETWEEN_FIELDS.split(_LINK.sub("|", source.whole))]
     values = [piece for piece in pieces if weight(re.split("[:：]", piece)[-1])]
     labelled = [term for term in SOURCE_FIELDS if any(term.is_in(re.split("[:：]", v)[0]) for v in values)]
-    absent = [term.name for term in SOURCE_FIELDS if term not in labelled]
+    is_dated = any(map(_DATE.search, values))
+    absent = [t.name for t in SOURCE_FIELDS if t not in labelled and not (t.name == "date" and is_dated)]
     with_labels = [piece for piece in pieces if re.search("[:：]", piece)]
     if sum(any(term.is_in(piece) for term in SOURCE_FIELDS) for piece in with_labels) > 2:
         return absent
     # Without labels, only the date can be told from the rest.
     if len(values) < len(SOURCE_FIELDS):
         return absent
-    return [] if any(map(_DATE.search, values)) else ["date"]
+    return [] if is_dated else ["date"]
 
 
 def _absent_columns(row: Entry) -> list[str]:

@@ -27,6 +27,7 @@ from litloop.workflows.loops.contracts.vocabulary import (
     weight,
 )
 from litloop.workflows.loops.places import note_path
+from litloop.workflows.queries import gist
 from litloop.works.record import Work
 from litloop.works.titles import Likeness, compare_titles
 
@@ -118,7 +119,8 @@ def _false_quotations(inspection: Inspection, path: str, work: Work) -> Iterator
         for entry in outer.flattened()
         if not TRANSLATION.is_in(entry.label)
         for words in _quotations(entry, marked=term is not CLAIMS)
-        if not any(
+        if gist(words) != gist(work.title)
+        and not any(
             source and _is_in(inspection, words, source)
             for source in (work, *map(inspection.work, keys_in(inspection, outer)))
         )
@@ -159,6 +161,8 @@ def _belongs_to(claim: list[Entry], entry: Entry) -> bool:
         return True
     if entry.kind in ("heading", "row") or any(map(_quotations, claim)):
         return entry.kind == "paragraph" and claim[0].kind == "heading"
+    if entry.kind == "paragraph" and claim[0].kind == "item" and _quotations(entry):
+        return True
     return claim[-1].kind == "heading" or entry.text.lstrip("*_").startswith(('"', "“", "「"))
 
 

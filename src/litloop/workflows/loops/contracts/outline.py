@@ -145,13 +145,15 @@ def _with_levels(block: SyntaxTreeNode) -> Iterator[tuple[Entry, int]]:
     entries = list(_entries(block))
     for entry in entries:
         leads_on = entry.kind == "paragraph" or (entry.kind == "item" and entry is entries[-1])
-        if leads_on and entry.label and not (entry.value or entry.details):
+        is_sentence = entry.label.endswith(("?", "？", "。"))
+        if leads_on and entry.label and not (entry.value or entry.details or is_sentence):
             yield replace(entry, kind="heading", text=entry.label), _BELOW_EVERY_HEADING
         else:
             yield entry, int(block.tag[1]) if block.type == "heading" else 0
 
 
 def _placed(entry: Entry, above: tuple[str, ...]) -> Entry:
+    above = (*above, *entry.above)
     name = entry.label or (entry.text if len(entry.text) <= _LONGEST_LABEL else "")
     return replace(entry, above=above, details=tuple(_placed(each, (*above, name)) for each in entry.details))
 
@@ -187,12 +189,15 @@ def _rows(table: SyntaxTreeNode, group: int) -> Iterator[Entry]:
         [_words(cell) for cell in row.children] for part in table.children for row in part.children
     )
     names = [name.strip("*_` ") for name in header]
+    above: tuple[str, ...] = ()
     for cells in rows:
         text, (first, *others) = " | ".join(cells), cells
-        if TOTAL.is_in(first.strip("*_")) or (first.startswith("**") and others and not any(others)):
+        if names_a_group := first.startswith("**") and bool(others) and not any(others):
+            above = (first.strip("*"),)
+        if names_a_group or TOTAL.is_in(first.strip("*_")):
             yield Entry("quote", text, group=-1)
         else:
-            yield Entry("row", text, group=group, columns=tuple(zip(names, cells, strict=True)))
+            yield Entry("row", text, above, group, tuple(zip(names, cells, strict=True)))
 
 
 def _paragraph(text: str, group: int) -> Iterator[Entry]:

@@ -9,14 +9,14 @@ from itertools import islice
 
 from litloop.workflows.loops.contracts.inspection import Inspection
 from litloop.workflows.loops.contracts.outline import Entry, Outline
-from litloop.workflows.loops.contracts.vocabulary import NOT_RUN, QUERY, few, weight
+from litloop.workflows.loops.contracts.vocabulary import NOT_RUN, QUERY, REASON, few, weight
 from litloop.workflows.queries import gist
 
 _CODE = re.compile(r"`+([^`]+)`+")
 _QUOTED = re.compile(r"[\"“「]([^\"“”「」]+)[\"”」]")
 _OPERATOR = re.compile(r"\b(?:AND|OR|NOT)\b")
 _REMARK = re.compile(r"\s+[-—–→|#]+>?\s|——|→|[:：,，;；]\s*|\s*[(（\[]|\n")
-_NUMBERING = re.compile(r"(?:Q|S|#)?\d+[.):：]\s*", re.IGNORECASE)
+_NUMBERING = re.compile(r"(?:[QS#]?\d+[.):：]|Q\d+ )\s*", re.IGNORECASE)
 _MOST_CUTS = 40
 
 Gist = frozenset[str]
@@ -34,12 +34,9 @@ class Mention:
 
 
 def planned_queries(inspection: Inspection, path: str, count: str) -> Iterator[str]:
-    listed = [
-        entry
-        for outer in inspection.outline(path).section(QUERY)
-        for entry in outer.flattened()
-        if entry.kind != "heading"
-    ]
+    entries = [entry for outer in inspection.outline(path).section(QUERY) for entry in outer.flattened()]
+    listed = [entry for entry in entries if entry.kind != "heading"]
+    listed = listed or [entry for entry in entries if _NUMBERING.match(entry.text)]
     planned = [query for entry in listed for query in _planned(entry)]
     if len(planned) == 1 and not _OPERATOR.search(planned[0]):
         planned = re.split("[,，、]", planned[0])
@@ -89,10 +86,11 @@ def queries_ran(inspection: Inspection, path: str, count: str) -> Iterator[str]:
 
 
 def _is_excused(mention: Mention, traced: set[Gist]) -> bool:
-    """It says itself that it has not run, or it is the tracing of a work's citations."""
+    """It says itself that it has not run, or it is a remark, or the tracing of a work's citations."""
     remarks = mention.entry.text.replace(mention.text, "") if mention.explicit else mention.entry.text
     return (
         NOT_RUN.is_in(remarks)
+        or (REASON.is_in(mention.entry.label) and not mention.explicit)
         or mention.entry.is_under(NOT_RUN)
         or any(identifier <= gist(mention.text) for identifier in traced)
     )
@@ -101,10 +99,7 @@ def _is_excused(mention: Mention, traced: set[Gist]) -> bool:
 def _mentions(outline: Outline) -> Iterator[Mention]:
     for entry in outline.all:
         if cells := entry.cells(QUERY):
-            # Of `Search` and `Query`, the one that holds no mere number or date.
-            cell = max(cells, key=lambda text: len(re.sub(r"[\W\d]", "", text)))
-            texts = _CODE.findall(cell) or [cell]
-            yield from (Mention(text, _readings(text), entry, True) for text in texts if weight(text))
+            yield from _column_mentions(entry, cells)
         elif entry.columns:
             readings = {reading for _, cell in entry.columns for reading in _readings(cell)}
             yield Mention(entry.text, readings, entry, explicit=False)
@@ -115,6 +110,14 @@ def _mentions(outline: Outline) -> Iterator[Mention]:
         elif entry.group >= 0:
             lines = entry.text.split("\n") if entry.kind == "paragraph" else [entry.text]
             yield from (Mention(line, _readings(line), entry, explicit=False) for line in lines)
+
+
+def _column_mentions(row: Entry, cells: list[str]) -> Iterator[Mention]:
+    """Beside `Query` there may be `Search tool` or `Planned query`, so any such cell may be the one."""
+    *others, longest = sorted(cells, key=lambda text: len(re.sub(r"[\W\d]", "", text)))
+    beside = {reading for cell in others for reading in _readings(cell)}
+    for text in filter(weight, _CODE.findall(longest) or [longest]):
+        yield Mention(text, _readings(text) | beside, row, explicit=True)
 
 
 def _code_mentions(entry: Entry, spans: list[str]) -> Iterator[Mention]:

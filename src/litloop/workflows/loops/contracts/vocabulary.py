@@ -87,7 +87,7 @@ CITEKEY = _term(
 )
 QUEUE = _term(
     "Close-reading queue (深读队列)",
-    "queue|(?:close|deep)[ -]read(?:ing|s)?|reading (?:list|order)|to read|read (?:next|first|closely)",
+    "queue|(?:close|deep)[ -]read(?:ing|s)?|read(?:ing)? (?:list|order)|to read|read (?:next|first|closely)",
     "深读|精读|细读|深讀|精讀|队列",
 )
 INCLUDE = _term("include", "included?|inclusion|keep|kept|accept(?:ed)?", "纳入|納入|保留|入选")
