@@ -25,7 +25,8 @@ def test_maths_is_set(tex):
 
 
 @pytest.mark.parametrize(
-    "tex", [r"\input{x}", "^^5cinput", "a}", "a%", r"\end{document}", r"\def\a{}", "a&b"]
+    "tex",
+    [r"\input{x}", "^^5cinput", "a}", "a%", r"\end{document}", r"\def\a{}", "a&b", r"\frac{a}", r"\hat"],
 )
 def test_tex_that_is_not_maths_stays_text(tex):
     assert read_formula(tex) is None

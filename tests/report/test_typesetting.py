@@ -82,7 +82,7 @@ def test_any_style_and_no_appendix(cli, pandas, root):
     assert "3) Prolonged transition time" in text
     assert "Edited since the check" in text
     assert "Searches" not in text
-    assert re.search(r"3\)\W+Prolonged", (root / "r.tex").read_text(encoding="utf-8"))
+    assert re.search(r"3\)\s\S*Prolonged", (root / "r.tex").read_text(encoding="utf-8"))
 
 
 def test_markup_stays_text_in_word(cli, root):
@@ -125,7 +125,8 @@ def test_a_manuscript_keeps_its_keys_its_pictures_and_its_bibliography(cli, root
     (root / "twin.json").write_text(json.dumps(twin))
     cli("add", panda_milk.LIBRARY, "--offline")
     (root / "paper.md").write_text(
-        "---\ntitle: On milk\nauthor: [Ada Li]\nbibliography: paper.bib\n---\n\n# Start\n\n"
+        "---\ntitle: On milk\nauthor: [Ada Li]\nabstract: In brief.\n"
+        "bibliography: paper.bib\n---\n\n# Start\n\n"
         "@Reed:2020 wrote of H~2~O \\citep[p. 4]{myPanda}, as did [-@zhang2016lipids].\n\n"
         "![A plot](plot.png){width=50%}\n\n# References\n"
     )
@@ -135,7 +136,9 @@ def test_a_manuscript_keeps_its_keys_its_pictures_and_its_bibliography(cli, root
     tex = (root / "paper.tex").read_text(encoding="utf-8").replace("\n", " ")
     wanted = ["\\citet{Reed:2020}", "\\citep[p. 4]{myPanda}", "\\citeyearpar{zhang2016lipids}", "{plot.png}"]
     assert [
-        each for each in [*wanted, "\\author{Ada Li}", "\\bibliography{paper-2}"] if each not in tex
+        each
+        for each in [*wanted, "\\author{Ada Li}", "In brief.", "\\bibliography{paper-2}"]
+        if each not in tex
     ] == []
     assert (tex.count("\\section{References}"), "Evidence" in tex) == (1, False)
     keys = re.findall(r"^@\w+\{(.*),", (root / "paper-2.bib").read_text(encoding="utf-8"), re.MULTILINE)
@@ -153,6 +156,16 @@ def test_works_without_authors_are_cited_by_number(cli, root):
     text = word_text(root / "r.docx")
     assert "retracted study [1]" in text
     assert f"[1] [Retracted] {CHINESE.title}" in text
+
+
+def test_formulas_are_set_in_both_notations_and_brackets_are_not(cli, root):
+    answer = "So \\( a^2 \\) and \\[ 9 \\]:\n\n\\[\n\\begin{aligned} b &= c \\\\ d &= e \\end{aligned}\n\\]\n"
+    folder = write_report(root, "Why?", answer, [CHINESE])
+    cli("export", folder, "--out", "r.docx", "--no-appendix")
+    with zipfile.ZipFile(root / "r.docx") as docx:
+        assert docx.read("word/document.xml").count(b"<m:oMath>") == 2
+    page = (folder / "report.html").read_text(encoding="utf-8")
+    assert (page.count("<math "), page.count("<mtr>"), "[ 9 ]" in page) == (2, 2, True)
 
 
 def test_the_library_as_a_reference_list(cli, root):

@@ -18,7 +18,6 @@ from litloop.project.files import read_document, read_text
 from litloop.project.project import Project
 from litloop.report.edition import MARKER, Edition, Parts
 from litloop.report.flow import count_flow
-from litloop.report.inline import escape
 from litloop.report.links import find_links
 from litloop.report.record import RunRecord
 from litloop.report.source import cite_bare_keys
@@ -87,7 +86,7 @@ async def document_edition(
     """Markdown without a record. Only code checks it, and verdicts that are typed in it are dropped."""
     ours = bool(MARKER.match(markdown))
     text = _STANDING.sub(r"\1", unmark(markdown)) if ours else unmark(markdown)
-    parts = Parts(escape(title), text.strip()) if title else Parts.of(text)
+    parts = Parts(" ".join(title.split()), text.strip()) if title else Parts.of(text)
     if not (parts.body or parts.title):
         raise InputError("The file has no text, so there is nothing to export.")
     own = {key: Source.from_record(work) for work in extra for key in (work.citekey, *work.aliases)}

@@ -11,6 +11,9 @@ _PIECE = re.compile(
 )
 _ENVIRONMENTS = re.compile(r"[pbBvV]?matrix|smallmatrix|cases|aligned|gathered|split|array")
 _ESCAPES = frozenset(f"\\{sign}" for sign in ",;:! {}|%&#$_\\")
+_ARGUMENTS = {"msqrt": 1, "msubsup": 3} | dict.fromkeys(
+    ("mfrac", "mroot", "msub", "msup", "mover", "munder"), 2
+)
 _PAIRS = {"{": "}", "\\left": "\\right"}
 
 
@@ -29,9 +32,11 @@ def read_formula(tex: str) -> Element | None:
     from latex2mathml.converter import convert_to_element
 
     try:
-        return convert_to_element(tex)
+        formula = convert_to_element(re.sub(r"\{(?:aligned|gathered)\}", "{split}", tex))
     except Exception:  # noqa: BLE001 - the library's syntax errors share no base class
         return None
+    # The converter lets a command go without its arguments, and LaTeX would stop there.
+    return formula if all(len(part) >= _ARGUMENTS.get(part.tag, 0) for part in formula.iter()) else None
 
 
 def _is_plain(tex: str) -> bool:

@@ -12,8 +12,10 @@ from litloop.project.project import Project
 from litloop.project.slugs import first_free
 from litloop.report.current import document_edition, find_record, report_edition
 from litloop.report.edition import Edition
+from litloop.report.wording import Wording
 from litloop.works.citekeys import suggest_citekey
 from litloop.works.record import Work
+from litloop.works.script import mostly_cjk
 
 LARGEST_TEXT = 5_000_000
 _MARKDOWN = (".md", ".markdown", ".qmd", ".rmd")
@@ -60,7 +62,10 @@ async def _open_markdown(project: Project, path: Path, bib: Sequence[Path], enco
         return Opened(edition, [*inputs, path.with_name("evidence.json")], style=style)
     authors = settings.get("author")
     named = (each.get("name") if isinstance(each, dict) else each for each in _listed(authors))
-    title, date = ("".join(strings(settings.get(name))) for name in ("title", "date"))
+    title = ": ".join(strings([settings.get("title"), settings.get("subtitle")]))
+    date, abstract = ("".join(strings(settings.get(name))) for name in ("date", "abstract"))
+    if abstract:
+        text = f"**{Wording(mostly_cjk(abstract))('Abstract')}** {abstract}\n\n{text}"
     edition = await document_edition(project, text, works, title=title)
     edition = replace(edition, byline=strings(list(named)), date=date)
     pictures = None if edition.unrecorded else path.resolve().parent

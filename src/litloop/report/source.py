@@ -10,6 +10,8 @@ from litloop.works.record import Work
 
 MATHS = (
     r"\$\$[^$]{1,4000}\$\$|\$(?![\s$])(?:[^$\n](?!\[@)){1,1000}?(?<![\s\\])\$(?!\d)|\\\((?s:.{1,500}?)\\\)"
+    # Within a line, these are the brackets that litloop escapes.
+    r"|\\\[\n(?s:.{1,4000}?)\\\]"
 )
 CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")
 
@@ -17,7 +19,7 @@ _BOLD_OR_QUOTED = re.compile(r"(?<!\\)\*\*|(?<=\n)>")
 _PARSER = MarkdownIt("commonmark", {"html": False})
 _CELL_WALL = re.compile(r"\s*(?<!\\)\|\s*")
 _NOT_PROSE = re.compile(
-    rf"^ {{0,3}}(```+|~~~+)(?s:.*?)(?:^ {{0,3}}\1|\Z)|(`+)[^`]+?\2|\\[\\$\[\]]|{MATHS}"
+    rf"^ {{0,3}}(```+|~~~+)(?s:.*?)(?:^ {{0,3}}\1|\Z)|(`+)[^`]+?\2|{MATHS}|\\[\\$\[\]]"
     r"|\]\([^()\s]*\)|\w+://[!-;=?-Z^-~]+",
     re.MULTILINE,
 )
@@ -38,6 +40,16 @@ def blank_comments(markdown: str) -> str:
 def citations_in(markdown: str, is_key: IsKey) -> list[Citation]:
     prose = _NOT_PROSE.sub(lambda found: "\x01" * len(found[0]), markdown)
     return [c for c in find_citations(prose, is_key) if "\n\n" not in markdown[c.start : c.end]]
+
+
+def with_dollar_maths(markdown: str) -> str:
+    """Models often delimit formulas as LaTeX does."""
+
+    def respelled(found: re.Match[str]) -> str:
+        sign = {"\\(": "$", "\\[": "$$"}.get(found[0][:2]) if len(found[0]) > 2 else None
+        return f"{sign}{found[0][2:-2].strip()}{sign}" if sign else found[0]
+
+    return _NOT_PROSE.sub(respelled, markdown)
 
 
 def cite_bare_keys(text: str, keys: Iterable[str]) -> str:

@@ -124,11 +124,11 @@ def _read_bold(state: StateInline, silent: bool) -> bool:
 
 def _maths(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
     typed = tokens[index].content
-    edge = 2 if typed.startswith(("$$", "\\(")) else 1
+    edge = 2 if typed.startswith(("$$", "\\")) else 1
     formula = read_formula(typed[edge:-edge])
     if formula is None:
         return tag("code", "", typed)
-    display = "block" if typed.startswith("$$") else None
+    display = "block" if typed.startswith(("$$", "\\[")) else None
     return tag("math", "", map(_mathml, formula), display=display, alttext=typed[edge:-edge])
 
 

@@ -10,7 +10,14 @@ from urllib.parse import unquote
 from litloop.evidence.prose.pandoc import Citation, Cite
 from litloop.report.edition import Edition
 from litloop.report.maths import read_formula
-from litloop.report.source import CONTROL, blank_comments, citations_in, is_safe_link, page_list
+from litloop.report.source import (
+    CONTROL,
+    blank_comments,
+    citations_in,
+    is_safe_link,
+    page_list,
+    with_dollar_maths,
+)
 from litloop.report.typeset import nodes
 from litloop.report.typeset.nodes import Node, attributes, fitted, node, strong, text_of, walk, words
 from litloop.report.typeset.programs import Pandoc
@@ -44,6 +51,7 @@ class Prose:
 
     def read(self, markdown: str) -> list[Node]:
         source = _HELD.sub("\ufffd", CONTROL.sub(" ", blank_comments(markdown)))
+        source = source if self._folder else with_dollar_maths(source)
         pieces, position = [], 0
         for citation in citations_in(source, self._works.__contains__):
             typed = source[citation.start : citation.end]
