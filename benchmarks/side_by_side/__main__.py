@@ -14,7 +14,7 @@ from benchmarks import side_by_side
 from benchmarks.data import data
 from benchmarks.large_library import made_up_works
 from benchmarks.measuring import Cost
-from benchmarks.retrieval import abstracts, claims, ndcg
+from benchmarks.retrieval import claims, ndcg
 from benchmarks.side_by_side.rivals import Litloop, PaperQa
 from litloop.library.meaning.model_files import find_model
 from litloop.project.settings import Settings
@@ -62,19 +62,16 @@ class Comparison:
         self._add_and_search(papers, rounds=1)
 
     def retrieval(self) -> None:
-        asked, texts, queries = claims(1), self.folder(), self.folder() / "queries.txt"
+        asked, library = claims(1), data("scifact/library.json")
+        home, queries = self.folder(), self.folder() / "queries.txt"
         queries.write_text("\n".join(claim for claim, _ in asked), encoding="utf-8")
-        for work in abstracts():
-            (texts / f"{work.citekey}.txt").write_text(f"{work.title}\n\n{work.abstract}", encoding="utf-8")
-        home, their_home = self.folder(), self.folder()
-        self.ours.add(data("scifact/library.json"), home)
-        self.theirs.add(texts, their_home)
+        self.ours.add(library, home)
 
         def score(rankings: Sequence[list[str]]) -> str:
             scores = (ndcg(ranking, cited) for ranking, (_, cited) in zip(rankings, asked, strict=True))
             return f"{statistics.fmean(scores):.3f}"
 
-        theirs = score(self.theirs.ranks(queries, their_home))
+        theirs = score(self.theirs.ranks(library, queries, self.folder()))
         row(f"SciFact nDCG@10, {len(asked)} claims", score(self.ours.ranks(queries, home)), theirs)
         model = find_model(Settings.model_fields["embedder"].default, offline=False)
         row(

@@ -21,16 +21,19 @@ sys.addaudithook(refuse)
 """
 _PAPER_QA_RANKS = """
 import asyncio, json, sys
-from paperqa import Settings
-from paperqa.agents.search import get_directory_index
+from pathlib import Path
+from paperqa.agents.search import SearchIndex
 
-async def main():
-    index = await get_directory_index(Settings.from_name("offline"), build=False)
-    queries = open(sys.argv[1], encoding="utf-8").read().splitlines()
-    found = [await index.query(query, keep_filenames=True) for query in queries]
-    print(json.dumps([[name.removesuffix(".txt") for _, name in hits] for hits in found]))
+async def main(library, queries, folder):
+    index = SearchIndex(fields=["file_location", "body", "title", "year"], index_directory=folder)
+    for work in json.loads(library.read_bytes()):
+        body = f"{work['title']} {work['abstract']}"
+        fields = {"file_location": work["id"], "body": body, "title": work["title"], "year": ""}
+        await index.add_document(fields, document=work["id"])
+    await index.save_index()
+    print(json.dumps([await index.query(query) for query in queries.read_text("utf-8").splitlines()]))
 
-asyncio.run(main())
+asyncio.run(main(*map(Path, sys.argv[1:])))
 """
 
 
@@ -105,10 +108,9 @@ class PaperQa(Rival):
     def search(self, query: str, home: Path) -> Cost:
         return self._within(home, "search", query)
 
-    def ranks(self, queries: Path, home: Path) -> list[list[str]]:
-        """Its paper search. What follows that in a real question needs a paid model."""
-        cost = self.run("-c", _PAPER_QA_RANKS, queries, program="python", PQA_HOME=str(home))
-        return json.loads(cost.output)
+    def ranks(self, library: Path, queries: Path, home: Path) -> list[list[str]]:
+        """Its paper search, filled as `pqa index` fills it. What follows in a question needs a paid model."""
+        return json.loads(self.run("-c", _PAPER_QA_RANKS, library, queries, home, program="python").output)
 
     def _within(self, home: Path, *arguments: object) -> Cost:
         return self.run("--settings", "offline", "--index", "papers", *arguments, PQA_HOME=str(home))

@@ -29,7 +29,13 @@ FAULTS = {
 }
 _PATIENCE_SECONDS = 120
 _UNUSED = ("litloop.__main__", "litloop.hosts", "litloop.cli.chat", "litloop.cli.commands.")
-_SLOW_IMPORTS = ["openai.resources.chat", "pydantic_ai.models.openai", "genai_prices.data", "pypdfium2"]
+_SLOW_IMPORTS = [
+    "pytest",
+    "openai.resources.chat",
+    "pydantic_ai.models.openai",
+    "genai_prices.data",
+    "pypdfium2",
+]
 
 _forks = multiprocessing.get_context("forkserver")
 _modules = (module.name for module in pkgutil.walk_packages(litloop.__path__, "litloop."))

@@ -4,6 +4,7 @@ import httpx2
 from pydantic_ai.models import Model
 
 from litloop.agent.endpoints import Endpoint
+from litloop.agent.unstreamed import ChatHttp
 
 _CONNECT_SECONDS = 15
 
@@ -11,7 +12,7 @@ _CONNECT_SECONDS = 15
 def http_client(endpoint: Endpoint, idle_seconds: float | None) -> httpx2.AsyncClient:
     # What is meant for a model on this machine must not travel through a proxy.
     timeout = httpx2.Timeout(idle_seconds, connect=_CONNECT_SECONDS)
-    return httpx2.AsyncClient(timeout=timeout, trust_env=not endpoint.is_local)
+    return ChatHttp(timeout=timeout, trust_env=not endpoint.is_local)
 
 
 def build_model(endpoint: Endpoint, http: httpx2.AsyncClient) -> Model:
