@@ -14,7 +14,12 @@ _EXTRA = ("py3langid", "safetensors")
 
 
 def choose_judge(
-    project: Project, complete: Complete | None, *, model_name: str, manuscript: bool = False, wanted: JudgeName | None = None,
+    project: Project,
+    complete: Complete | None,
+    *,
+    model_name: str,
+    manuscript: bool = False,
+    wanted: JudgeName | None = None,
 ) -> Judge | None:
     """The judge that is `wanted`, else the one that the settings name, else the first available.
 
