@@ -6,6 +6,7 @@ import pytest
 
 from tests.support.host_models import HostModel
 from tests.support.lichens import QUESTION, honest
+from tests.support.model_server import Fail
 
 
 def reasoning(script):
@@ -42,6 +43,24 @@ def test_chat_completions_providers(ask, provider, name):
     server = provider(name)
     assert ask().code == 0
     assert {body["model"] for _, body, _ in server.requests} == {name.partition(":")[2]}
+
+
+def test_a_server_that_answers_in_one_piece_is_asked_once_and_its_tokens_count(ask, model):
+    server = model(honest)
+    server.streams = False
+    outcome = ask()
+    assert (outcome.code, outcome.json["status"]) == (0, "complete")
+    assert outcome.json["usage"]["output_tokens"] == 10 * len(server.requests)
+
+
+def test_a_server_that_refuses_to_stream_is_not_asked_to_again(ask, model):
+    server = model(honest)
+    server.streams = False
+    server.before = lambda role, body: Fail(400, "stream is not supported") if "stream" in body else None
+    assert ask().code == 0
+    asked_to_stream = ["stream" in body for body in server.bodies("agent")]
+    assert asked_to_stream[0]
+    assert not any(asked_to_stream[1:])
 
 
 def reading_json(script):

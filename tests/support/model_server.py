@@ -57,6 +57,7 @@ class ModelServer:
         """May return a `Fail`, which is sent in place of the script's next reply."""
         self.thinking_mode = False
         """As DeepSeek does, refuse a history that leaves out the reasoning of earlier tool calls."""
+        self.streams = True
         self._scripts, self._replies = {}, {}
         self._lock = threading.Lock()
         self._http = ThreadingHTTPServer(("127.0.0.1", 0), type("Handler", (_Handler,), {"model": self}))
@@ -168,8 +169,10 @@ class _Handler(BaseHTTPRequestHandler):
             reply = Fail(400, repr(error))
         if isinstance(reply, str):
             reply = Say(reply)
-        if isinstance(reply, Say):
+        if isinstance(reply, Say) and self.model.streams:
             self._send(200, "text/event-stream", _stream(reply, body))
+        elif isinstance(reply, Say):
+            self._send(200, "application/json", _whole(reply, body))
         elif reply.status:
             error = {"error": {"message": reply.message, "code": reply.code}}
             self._send(reply.status, "application/json", json.dumps(error))
@@ -186,27 +189,30 @@ class _Handler(BaseHTTPRequestHandler):
         self.close_connection = cut
 
 
+def _tool_calls(reply):
+    return [
+        {
+            "id": f"call_{next(_call_ids)}",
+            "type": "function",
+            "function": {"name": name, "arguments": given if isinstance(given, str) else json.dumps(given)},
+        }
+        for name, given in reply.calls
+    ]
+
+
+def _whole(reply, body):
+    message = {"role": "assistant", "content": reply.text or None, "tool_calls": _tool_calls(reply) or None}
+    choice = {"index": 0, "message": message, "finish_reason": "tool_calls" if reply.calls else "stop"}
+    head = {"id": "reply", "object": "chat.completion", "created": 1, "model": body["model"]}
+    usage = {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 110}
+    return json.dumps(head | {"choices": [choice], "usage": usage})
+
+
 def _stream(reply, body):
     deltas = [{"role": "assistant"}]
     deltas += [{"reasoning_content": reply.reasoning}] * bool(reply.reasoning)
     deltas += [{"content": reply.text[start : start + 40]} for start in range(0, len(reply.text), 40)]
-    for index, (name, arguments) in enumerate(reply.calls):
-        function = {
-            "name": name,
-            "arguments": arguments if isinstance(arguments, str) else json.dumps(arguments),
-        }
-        deltas.append(
-            {
-                "tool_calls": [
-                    {
-                        "index": index,
-                        "id": f"call_{next(_call_ids)}",
-                        "type": "function",
-                        "function": function,
-                    }
-                ]
-            }
-        )
+    deltas += [{"tool_calls": [{"index": index} | made]} for index, made in enumerate(_tool_calls(reply))]
     finish = reply.finish or ("tool_calls" if reply.calls else "stop")
     read, written = len(json.dumps(body)) // 4, len(json.dumps(deltas)) // 8
     chunks = [{"choices": [{"index": 0, "delta": delta, "finish_reason": None}]} for delta in deltas]
