@@ -43,6 +43,15 @@ def verdicts(claim, *sources):
         ("The effect was significant (p < 0.05).", "Yield rose (P = .003)."),
         ("有效率约九成。", "The response rate was 88%."),
         ("The value was .05.", "The value was 0·05."),
+        ("It covered 70,388 people.", "10 trials enrolled a total of 70 388 people."),
+        ("It covered 70 388 people.", "The trials enrolled 70,388 people."),
+        ("Controls were 12 pups with 345 checks.", "Controls 12 345 0.7"),
+        ("The review pooled 8 randomised trials.", "Eight RCTs were included in the review."),
+        ("Weight fell by 3 kg.", "Weight changed by -3 kg."),
+        (
+            "IL-6 changed by −23.5 pg/ml (95% CI −36.6 to −10.5).",
+            "IL-6 and CRP fell (-23.5 pg/ml [-36.6 to -10.5]; -15.3 mg/L [CI -26.9 to -3.7]).",
+        ),
     ],
 )
 def test_a_fair_report_is_confirmed(claim, source):
@@ -60,6 +69,7 @@ def test_a_fair_report_is_confirmed(claim, source):
         ("The trial enrolled 120 patients.", "The trial enrolled 118 patients."),
         ("It affects 3 billion people.", "It affects 3 million people."),
         ("The correlation was 0.45.", "The correlation was −0.45."),
+        ("Weight changed by +3.5 kg.", "Weight changed by -3.5 kg."),
         ("共有2.5亿名学生参加。", "共有2.5万名学生参加。"),
     ],
 )
@@ -70,6 +80,16 @@ def test_another_value_for_the_same_quantity_is_a_mismatch(claim, source):
 def test_a_number_elsewhere_in_the_paper_does_not_hide_a_mismatch():
     sources = ["Grain yield rose by 12% under irrigation.", "Ethanol (92%) was used to rinse the flasks."]
     assert verdicts("Grain yield rose by 92% under irrigation.", *sources) == ["mismatch"]
+
+
+def test_a_mismatch_points_to_where_the_number_does_stand():
+    sources = [
+        "Kernels, moistened to 25% water content and autoclaved at 121 °C, were the medium for growth.",
+        "All vials were incubated at 23 °C in the dark.",
+    ]
+    claim = "The fungus was grown on autoclaved kernels at 25% water content and 23 °C."
+    _, heat = stand(claim, [Passage(citekey="k", text=text) for text in sources])
+    assert (heat.theirs, heat.elsewhere.text) == ("121 °C", sources[1])
 
 
 @pytest.mark.parametrize(
@@ -92,6 +112,8 @@ def test_absence_is_not_a_mismatch(source):
         "Two studies used 16S sequencing of H1N1 and 5-HT in 3D [4, 5].",
         "See https://example.org/12 and 10.1000/182, version 1.2.3, on nDCG@10.",
         "T-helper 17 (Th17) cells of strain 0021 were used.",
+        "Both 25(OH)D and 1,25(OH)2D, or 25-hydroxyvitamin D, react with 2,4-dinitrophenol.",
+        "Sample every 6 h (proposed), 即每6小时（建议值）。",
         "That is 2.4% (computed) a year, or 30 to 40 mm (computed).",
         "2022年5月的第3届评测十分重要，增幅为2.4%（计算值）。",
     ],

@@ -23,6 +23,8 @@ class Standing:
     """For an unconfirmed number, a sentence that has it for something else."""
     theirs: str = ""
     """The source's number, as it is written there."""
+    elsewhere: Passage | None = None
+    """For a mismatch, a sentence that fits less well but has our number."""
 
 
 class _Candidate(NamedTuple):
@@ -64,7 +66,8 @@ def _standing(ours: Mention, sentences: Sequence[Passage]) -> Standing:
     )
     # In a long paper most numbers occur somewhere, and that must not hide a mismatch.
     if rival and rival.likeness >= _SAME_QUANTITY and (not match or _outweighs(rival, match, ours)):
-        return Standing(ours.quantity, "mismatch", rival.source, rival.mention.written)
+        elsewhere = match.source if match else None
+        return Standing(ours.quantity, "mismatch", rival.source, rival.mention.written, elsewhere)
     if match:
         return Standing(ours.quantity, "confirmed", match.source, match.mention.written)
     return Standing(ours.quantity, "unconfirmed", namesake.source if namesake else None)

@@ -11,6 +11,8 @@ _NOT_PROSE = re.compile(
     r"https?://\S+|\b10\.\d{4,}/\S+|\[[\d\s,;–-]*\]|\b\d+(?:[./]\d+){2,}|\b\d/\d\b(?![.,]\d)"
     r"|(?i:arxiv|PMID|ISBN|ISSN)[:：]? ?[\d.-]+"
     r"|^\W*(?:\d+(?:\.\d+)*(?:[.)]\s|[、）])|(?:[A-Z][a-z]+ ){1,2}\d{1,2}(?:[:)]| [–—] ))"
+    # The locants of a chemical name, as in `1,25(OH)2D` and `2,4-dinitrophenol`.
+    r"|\b\d{1,2}(?:,\d{1,2})*(?=\(OH\)|[-‐ ](?:di|tri)?hydrox)|\b\d(?:,\d)+(?=[-‐][a-z]{5})"
     r"|(?i:accessed|retrieved)(?: on)? (?:[A-Z]\w+ )?\d\d?\b"
 )
 _REFERENCES = re.compile(
@@ -70,7 +72,7 @@ def is_label(text: str, numeral: Numeral, *, has_unit: bool) -> bool:
 
 def counts_things(text: str, end: int) -> bool:
     """Whether a noun follows, so that the number has no unit left unsaid."""
-    word = re.compile(r" ([a-z]+)\b").match(text, end)
+    word = re.compile(r" ([a-z]+|[A-Z]{2,5}s)\b").match(text, end)
     return bool(_SUBJECTS.match(text, end) or (word and word[1] not in _NO_NOUN))
 
 

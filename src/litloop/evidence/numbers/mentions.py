@@ -17,7 +17,7 @@ _WORD = re.compile(r"[^\W\d]+")
 _MARK = re.compile(r"[(（](?:computed|calculated|计算值)[^()（）]*[)）]", re.IGNORECASE)
 _FIGURE = r"(\d+(?:[.,]\d+)*)"
 _ROW_OF_FIGURES = re.compile(r"\d[%)*]*\s[-−<]?\d.*\d[%)*]*\s[-−<]?\d", re.DOTALL)
-_JOINT = r"%?\s?(?:[-–±(]|to|vs\.?)\s?"
+_JOINT = r"%?\s?(?:[-–±(]|to|vs\.?)\s?[-−]?"
 _PARTNER_BEFORE, _PARTNER_AFTER = re.compile(f"{_FIGURE}{_JOINT}$"), re.compile(f"{_JOINT}{_FIGURE}")
 
 
@@ -28,7 +28,7 @@ class Mention:
 
     @property
     def written(self) -> str:
-        return self.sentence[self.quantity.start : self.quantity.end]
+        return self.quantity.written_in(self.sentence)
 
     @cached_property
     def in_cjk(self) -> bool:

@@ -21,6 +21,8 @@ _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−–", "012345678
 
 _DIGITS = (
     r"(?P<whole>\d{1,3}(?:[,\u2009\u202f\u00a0]\d{3})+(?!\d)|\d{1,3}(?: 000)+(?!\d)"
+    # With plain spaces only before a word, since a table sets two numbers apart in the same way.
+    r"|(?<![\d.] )(?<![\w.-])\d{1,3}(?: \d{3})+(?= (?:\(\d+(?:\.\d)?%\) )?[a-z]{3})"
     r"|\d{1,15}|(?<![\w.)\]%])(?=\.\d))"
     r"(?:[.·．](?P<decimals>\d{1,15}))?"
     r"(?:(?:[eE]|\s?[×x*]\s?10\s?\^?[({]?)(?P<exponent>[-−–+⁻]?[\d⁰¹²³⁴-⁹]{1,2})(?![\d.]\d)[)}^]?)?"

@@ -14,6 +14,8 @@ Hedge = Literal["about", "above", "below"]
 _PERIOD = re.compile(r"\b(day|week|month)s? $", re.IGNORECASE)
 _UNIT_IN_HEADER = re.compile(r"[(（]([^()（）]{1,12})[)）]: ?$")
 _P = re.compile(r"(?<![A-Za-z])[pP](?:[ -]?values?|值)?\s?(?:[=<>≤≥＜＞＝:]|of|为)\s?$")
+_SIGNS = {"-": -1, "−": -1, "+": 1}
+_SIGNED = re.compile(r"(?:^|[\s(\[=:为（])([-−+])$")
 _RANGE = re.compile(r"\s?(?:[-–—~～±至到]|to|to <|and|or|vs\.?|versus|,(?: and| or)?|、|和)\s?")
 _HEDGES: dict[Hedge, str] = {
     "about": r"about|approximately|approx\.|around|roughly|nearly|almost|some|ca\.|estimated|close to"
@@ -23,9 +25,9 @@ _HEDGES: dict[Hedge, str] = {
 }
 _HEDGED = {hedge: re.compile(rf"(?:{words})\s?[$€£]?$", re.IGNORECASE) for hedge, words in _HEDGES.items()}
 _COMPUTED = re.compile(
-    r"[(\[（](?:[^()（）]{0,30}[,;] ?|my |our )?(?:computed|calculated)"
+    r"[(\[（](?:[^()（）]{0,30}[,;] ?|my |our )?(?:computed|calculated|proposed(?=[)\]）]))"
     r"(?=[)\]）:,;]| from| as \d| here| value)"
-    r"|[(（][^()（）]{0,30}(?:计算|换算|推算)(?:值|得[出到]?|[所而]得|结果)?(?=[)）:：，；])"
+    r"|[(（][^()（）]{0,30}(?:计算|换算|推算|建议(?=值))(?:值|得[出到]?|[所而]得|结果)?(?=[)）:：，；])"
     r"|[,，;] ?computed\)",
     re.IGNORECASE,
 )
@@ -50,7 +52,8 @@ class Quantity:
     step: float
     unit: Unit | None = None
     hedge: Hedge | None = None
-    negative: bool = False
+    sign: int = 0
+    """Only one that is written: `fell by 3` has none."""
     computed: bool = False
     counts: bool = False
     """It counts things, as in `14 sites`."""
@@ -58,6 +61,9 @@ class Quantity:
     """It needs no source: a year, a label, or `two` in `two studies`."""
     label: bool = False
     """Nor does it confirm anything: the digits of a name, of `Table 2` or of a reference."""
+
+    def written_in(self, text: str) -> str:
+        return text[self.start - bool(self.sign) : self.end]
 
     @property
     def is_small_count(self) -> bool:
@@ -114,7 +120,7 @@ def _quantity(text: str, numeral: Numeral) -> Quantity:
         numeral.step * numeral.scale,
         unit,
         hedge,
-        negative=bool(re.search(r"(?:^|[\s(=:为])[-−]$", before)),
+        sign=_SIGNS[signed[1]] if (signed := _SIGNED.search(before)) else 0,
         computed=_is_marked_computed(text, numeral.start, end),
         counts=not unit and numeral.step * numeral.scale >= 1 and counts_things(text, end),
         incidental=names or is_slight or is_date(text, numeral),

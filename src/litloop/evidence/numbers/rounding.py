@@ -7,7 +7,7 @@ _SIGNIFICANCE_LEVELS = (0.05, 0.01, 0.001)
 
 
 def agree(ours: Quantity, theirs: Quantity) -> bool:
-    if theirs.label or (ours.negative != theirs.negative and not (ours.unit or theirs.unit)):
+    if theirs.label or _differ_in_sign(ours, theirs):
         return False
     if theirs.incidental and ours.unit and not theirs.unit:
         return False
@@ -28,6 +28,13 @@ def agree(ours: Quantity, theirs: Quantity) -> bool:
         return _close(ours, theirs.value / 100, loosely=False) or _close(ours, theirs.value, loosely=False)
     # A table gives its units in the header, so a bare number may confirm one with a unit.
     return _close(ours, theirs.value, loosely=not (ours.unit or theirs.unit or theirs.incidental))
+
+
+def _differ_in_sign(ours: Quantity, theirs: Quantity) -> bool:
+    if ours.unit or theirs.unit:
+        # A change of −3 kg is a loss of 3 kg.
+        return ours.sign * theirs.sign < 0
+    return (ours.sign < 0) != (theirs.sign < 0)
 
 
 def _close(ours: Quantity, value: float, *, loosely: bool) -> bool:

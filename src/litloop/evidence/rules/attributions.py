@@ -65,5 +65,8 @@ def _check_uncited(sentence: Sentence, statement: Statement) -> None:
         sentence.flag("uncited_quote", message, fault=True)
     figures = figures_of(statement.prose)
     if figures and not sentence.faults and statement.kind not in ("heading", "header"):
-        message = f"No source is cited for {', '.join(figures[:4])}. Cite one, or mark the figure (computed)."
+        message = (
+            f"No source is cited for {', '.join(figures[:4])}. Cite one, or put (computed) or (proposed) "
+            "after a figure of your own. One from memory keeps this warning."
+        )
         sentence.flag("uncited_figure", message, fault=False)

@@ -8,11 +8,13 @@ from litloop.evidence.findings import Sentence
 from litloop.evidence.numbers import Standing, read_quantities, stand
 from litloop.evidence.prose import Statement
 from litloop.evidence.rules.quotations import quotations_of
+from litloop.works.text import Passage
 
 _MOST_NUMBERS = 100
 _SECTION_NUMBER = re.compile(r"^\d{1,2}(?:\.\d{1,2})* (?![a-z%])")
 _OF_WORKS = re.compile(
-    r" (?:\w+ )?(?:studies|papers|works|sources|articles|reviews|abstracts|searches|queries|hits|claims)\b"
+    r" (?:of (?:its |the )?\d+ )?(?:\w+ )?"
+    r"(?:studies|papers|works|sources|articles|reviews|abstracts|searches|queries|hits|claims|statements)\b"
     r"|\s?(?:篇|项研究|次检索)"
 )
 
@@ -20,7 +22,7 @@ _OF_WORKS = re.compile(
 def figures_of(text: str) -> list[str]:
     """As written, those that need a source. A writer needs none to count the papers at hand."""
     return [
-        text[q.start : q.end]
+        q.written_in(text)
         for q in read_quantities(text)
         if not (q.incidental or q.computed or _OF_WORKS.match(text, q.end))
     ]
@@ -42,7 +44,7 @@ def check_numbers(
         if source and standing.verdict != "unconfirmed":
             sentence.evidence.append(by_key[source.citekey].evidence(source, "passage"))
         if standing.verdict != "confirmed":
-            message = f"{claim[quantity.start : quantity.end]} {_complaint(standing, works)}"
+            message = f"{quantity.written_in(claim)} {_complaint(standing, works)}"
             if by_model:
                 message += " Use the source's number, or put (computed) after one that you worked out."
             fault = by_model or standing.verdict == "mismatch"
@@ -62,12 +64,18 @@ def _own_words(sentence: Sentence, statement: Statement, by_model: bool) -> str:
 
 def _complaint(standing: Standing, works: Sequence[Cited]) -> str:
     if source := standing.source:
-        words = " ".join(source.text.split())
-        if standing.verdict == "mismatch":
-            return f"is not what {source.citekey} gives, which is {standing.theirs}: “{words}”"
-        return f"stands in {source.citekey} only for something else: “{words[:300]}”"
+        if standing.verdict != "mismatch":
+            return f"stands in {source.citekey} only for something else: “{_words(source)[:300]}”"
+        complaint = f"is not what {source.citekey} gives, which is {standing.theirs}: “{_words(source)}”"
+        if other := standing.elsewhere:
+            complaint += f" If you mean “{_words(other)[:300]}”, say that in a sentence of its own."
+        return complaint
     extents = {text.extent for work in works for text in work.source.texts}
     seen = "" if "full_text" in extents else "the abstract of " if extents else "the record of "
     if any(work.source.excerpts_only for work in works):
         seen = "the excerpts of "
     return f"was found nowhere in {seen}{' or '.join(work.key for work in works)}."
+
+
+def _words(passage: Passage) -> str:
+    return " ".join(passage.text.split())
