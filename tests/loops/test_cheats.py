@@ -16,6 +16,7 @@ from tests.support.loops import (
     QUEUE,
     SCOPE,
     URLS,
+    VALIDATION,
     candidates,
     decisions,
     finding,
@@ -84,6 +85,7 @@ CHEATS = {
         "another paper's words": (NOTE.replace(finding(0), finding(1)), "without a quote located"),
         "a claim without a quote": (NOTE.replace("## Methods", "- They never die.\n## Methods"), "never die"),
         "a false quote elsewhere": (NOTE + MOON, "not in the paper"),
+        "a changed number": (NOTE.replace("yearly.", "yearly. Mean diameter rose by 92%."), "which is 12%"),
         "empty limitations": (NOTE.replace("Only one coast was studied.", "N/A"), "under Limitations"),
     },
     ("derive", "derive_py"): {
@@ -120,6 +122,26 @@ def test_a_cheat_is_refused(desk, kind, file, text, missing):
     desk.open(kind)
     desk.work(**{file: text})
     assert missing in desk.refusal()
+
+
+@pytest.mark.parametrize(("place", "holds"), [("(p. 2)", True), ("（第 1 页）", False), ("(p. 417)", True)])
+def test_a_notes_quotation_stands_on_the_page_that_it_names(desk, tmp_path, place, holds):
+    words = "Snails grazed the young lobes at every sheltered site"
+    (tmp_path / "snails.pdf").write_bytes(paper("Snails and lichens", "We walked the coast.", f"{words}."))
+    desk.cli("add", tmp_path / "snails.pdf")
+    (key,) = {work["citekey"] for work in desk.cli("list", "--json").json} - set(KEYS)
+    desk.open("paper", key)
+    desk.work(**{f"{key}_md": NOTE.replace(f'{finding(0)}" (abstract)', f'{words}" {place}')})
+    assert ("is on page 2 of the file" not in "".join(desk.loop("close").json["missing"])) == holds
+
+
+def test_figures_that_no_source_gives_are_named_at_the_close(desk):
+    desk.open("paper")
+    desk.work(**{f"{KEYS[0]}_md": NOTE.replace("Permanent plots", "In all, 47 plots")})
+    assert "47 was found nowhere" in "".join(desk.loop("close").json["warnings"])
+    desk.open("derive")
+    desk.work(validation_md=f"{VALIDATION}With g = 9.81, the speed is 9.90 m/s, and not 12.5 m/s.")
+    assert desk.loop("close").json["warnings"][-1].endswith("did not print: 12.5 m/s")
 
 
 def test_a_note_on_another_paper_does_not_count(desk):

@@ -149,7 +149,7 @@ _TABLE = (
         exit="a new or changed note on this very paper, with Core claims, Methods and Limitations, "
         "and a quotation from the paper for each core claim",
         artifacts=("$target",),
-        checks=("paper-note",),
+        checks=("paper-note", "note-figures"),
         notes=2,
         nudges=3,
         skills=("literature-retrieval", "pdf-reading"),
@@ -169,6 +169,7 @@ _TABLE = (
             "script-runs:$folder/derive.py",
             "changed:$folder/validation.md",
             "validation-route:$folder/validation.md",
+            "figures-printed:$folder/validation.md",
         ),
         notes=3,
         nudges=5,

@@ -3,7 +3,16 @@
 from collections.abc import Awaitable, Callable, Iterable, Iterator
 from contextlib import contextmanager
 
-from litloop.workflows.loops.contracts import citekeys, deep, links, notes, queries, screening, structure
+from litloop.workflows.loops.contracts import (
+    citekeys,
+    deep,
+    figures,
+    links,
+    notes,
+    queries,
+    screening,
+    structure,
+)
 from litloop.workflows.loops.contracts.inspection import Inspection, UnusableError
 
 QUICK: dict[str, Callable[..., Iterable[str]]] = {
@@ -28,12 +37,18 @@ DEEP: dict[str, Callable[..., Awaitable[list[str]]]] = {
     "cite-check": deep.cite_check,
     "cite-check-changes": deep.cite_check_changes,
     "script-runs": deep.script_runs,
+    "note-figures": figures.note_figures,
+    "figures-printed": figures.figures_printed,
 }
 
 
 def left_to_the_close(inspection: Inspection) -> list[str]:
     """What `quick_lacks` does not look at."""
-    words = {"script-runs": "whether derive.py runs and checks something"}
+    words = {
+        "script-runs": "whether derive.py runs and checks something",
+        "figures-printed": "whether it printed the figures of validation.md",
+        "note-figures": "the note's pages and numbers",
+    }
     sentences = "each sentence's citekeys, quotations, numbers and support"
     return [words.get(name, sentences) for name, _ in _checks(inspection) if name in DEEP]
 

@@ -37,14 +37,13 @@ _SAME_STATEMENT = 90
 
 def paper_note(inspection: Inspection) -> Iterator[str]:
     loop, root = inspection.loop, inspection.project.layout.root
-    if not (notes := notes_asked_for(inspection)):
+    if not (note := the_note(inspection)):
         yield (
             f"The ledger has no work that is “{loop.arg}”. Call lookup with exactly that. "
             "If nothing is found, close as failed: the user can add the PDF and name it by its citekey."
         )
         return
-    written = (note for note in notes if (root / note[0]).is_file() and inspection.has_changed(note[0]))
-    path, work = next(written, notes[0])
+    path, work = note
     if not (root / path).exists():
         yield f"{path} is missing. The note must be on the paper asked for; one on another does not count."
         return
@@ -59,6 +58,13 @@ def paper_note(inspection: Inspection) -> Iterator[str]:
     yield from _false_quotations(inspection, path, work)
     extent = "full text" if inspection.project.ledger.texts.has_full_text(work.citekey) else "abstract"
     inspection.checked.append(f"Each core claim has a quotation from the {extent}. Meaning was not checked.")
+
+
+def the_note(inspection: Inspection) -> tuple[str, Work] | None:
+    """The one that was written, or else the one that should be."""
+    notes, root = notes_asked_for(inspection), inspection.project.layout.root
+    written = (note for note in notes if (root / note[0]).is_file() and inspection.has_changed(note[0]))
+    return next(written, notes[0]) if notes else None
 
 
 def notes_asked_for(inspection: Inspection) -> list[tuple[str, Work]]:
