@@ -101,6 +101,7 @@ def test_two_loops_over_scifact_get_all_three_statements_right(cli, model):
         in text.partition("What the literature corrected")[2].partition("Loop 1")[0]
     )
     assert "Loops run: 2" in text
+    assert " questions stayed open." in text.partition("## Answer")[0]
     assert "VERIFY, loop 2" in outcome.err
 
     first, second = server.bodies("advisor")

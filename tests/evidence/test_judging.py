@@ -92,6 +92,8 @@ def test_the_judge_sees_a_quotation_in_its_context():
         ("直径增加了12%[@reed2020]。", "passage", "rose by 12%", False),
         ("调查地点在Cornwall[@reed2020]。", "passage", "Cornwall", False),
         ("蜗牛啃食幼嫩的裂片[@reed2020]。", "recorded", "Grazing by snails", True),
+        ("盐雾没有减缓生长[@reed2020, p. 2]。", "passage", "Salt spray", True),
+        ("蜗牛啃食幼嫩的裂片[@reed2020, p. 412]。", "recorded", "Grazing by snails", True),
     ],
 )
 def test_the_first_evidence_is_what_the_sentence_rests_on(text, role, words, guessed):

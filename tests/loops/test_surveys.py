@@ -137,4 +137,6 @@ def test_a_prompt_names_the_earlier_files_that_there_are(desk):
 def test_the_report_gets_a_page_with_its_references_and_the_close_says_what_it_checked(desk):
     (checked,) = desk.finish("survey-report")["exit"]["checked"]
     assert ("Sentences that cite: 5." in checked, "meaning was not checked" in checked) == (True, True)
-    assert "Growth of crustose lichens on slate" in (desk.folder / "report.html").read_text(encoding="utf-8")
+    page = (desk.folder / "report.html").read_text(encoding="utf-8")
+    assert "Growth of crustose lichens on slate" in page
+    assert "were skipped: scan, scholar, map, papers." in page

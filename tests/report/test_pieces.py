@@ -42,6 +42,14 @@ def test_the_passages_shown_hold_the_sentences_numbers(work):
     assert shown == [("It rained. ", "We enrolled 2518 patients."), ("", "DVT arose in 10.5%.")]
 
 
+def test_the_finding_is_shown_beside_the_passage_with_the_number(work):
+    texts = ["We studied 123 women.", "The women were old.", "Vitamin D correlated negatively with PTH."]
+    evidence = [Evidence(citekey=work.citekey, text=text) for text in texts]
+    text = "In 123 women, vitamin D correlated negatively with PTH [@reed2020]."
+    said = Sentence(text=text, start=0, end=0, line=1, evidence=evidence)
+    assert [item.text for item in best_evidence(said, work)] == [texts[0], texts[2]]
+
+
 def test_the_markdown_lists_a_passage_once_and_counts_in_english(pandas):
     text = pandas.read_text(encoding="utf-8")
     assert "10 cited sentences, 0 faults, 1 warning.\n" in text

@@ -80,7 +80,7 @@ def _check_statement(
         check_quotations(sentence, statement, works, by_model=by_model)
         if by_model or any(work.source.texts for work in works):
             check_numbers(sentence, statement, works, by_model=by_model)
-        gather_evidence(sentence, statement.claim, works)
+        gather_evidence(sentence, statement, works)
         if not sentence.evidence:
             sentence.flag("unknown", "There is no text of the cited work to hold this against.", fault=False)
     if by_model:

@@ -1,10 +1,12 @@
 """The cited works of one check, each read and cut into passages only once."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 from litloop.evidence.corpus import Source
 from litloop.evidence.findings import Evidence, Role
+from litloop.evidence.prose.pandoc import Cite
 from litloop.evidence.quotes import locate, surroundings
 from litloop.library.passages import keyword_scores, sentences_of, split_passages
 from litloop.project.ledger.quotes import Quote
@@ -12,7 +14,7 @@ from litloop.works.script import mostly_cjk
 from litloop.works.text import Passage
 
 _RECORDED = 4
-_PASSAGES = 3
+_PASSAGES_OF_A_PAGE = 8
 
 
 @dataclass
@@ -48,13 +50,22 @@ class Cited:
         """Those that went when a file was replaced."""
         return [quote for quote in self.source.quotes if not locate(quote.text, self.key, self.source.texts)]
 
-    def closest(self, claim: str, count: int = _PASSAGES) -> list[tuple[float, Evidence]]:
+    def pages_named(self, cites: Iterable[Cite]) -> list[range]:
+        """A page beyond the file's end is the journal's, and says nothing about the file."""
+        keys = (self.key, *self.source.work.aliases)
+        length = max((len(text.pages) for text in self.source.texts), default=0)
+        return [pages for cite in cites if cite.key in keys for pages in cite.pages if pages.start <= length]
+
+    def closest(self, claim: str, cites: Iterable[Cite], count: int) -> list[tuple[float, Evidence]]:
         """The recorded quotes and the best passages, each with how well its words fit the claim."""
         pool: list[Passage] = [*self.standing_quotes, *self.passages]
+        # Across languages no word is shared: only the cited page and the recorded quotes lead anywhere.
+        foreign = bool(pool) and mostly_cjk(claim) != mostly_cjk(pool[-1].text)
+        named = self.pages_named(cites) if foreign else []
+        if on_the_page := [p for p in pool if any(p.page in pages for pages in named)]:
+            pool, count = on_the_page, _PASSAGES_OF_A_PAGE
         scores = keyword_scores(claim, [passage.text for passage in pool])
         ranked = sorted(zip(scores, pool, strict=True), key=lambda pair: -pair[0])
-        # Across languages no word is shared, and the recorded quotes are all there is to go by.
-        foreign = bool(pool) and mostly_cjk(claim) != mostly_cjk(pool[-1].text)
         recorded = [(s, p) for s, p in ranked if isinstance(p, Quote) and (s or foreign)][
             : _RECORDED * (1 + foreign)
         ]

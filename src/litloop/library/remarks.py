@@ -30,11 +30,10 @@ def notes_on(query: Query, hits: Sequence[Hit], finder: Finder) -> list[str]:
             )
         elif hits:
             notes.append("No work in the library matches this well; these share only a word or two with it.")
-        elif isinstance(query.root, And) or any(isinstance(leaf, Phrase) for leaf in leaves(query.root)):
-            notes.append(
-                "Beside AND, OR or NOT every word is required, and a phrase must stand as typed. "
-                "Try fewer words, or plain keywords."
-            )
+        elif isinstance(query.root, And):
+            notes.append("Beside AND, OR or NOT every word is required. Try fewer words, or plain keywords.")
+        elif any(isinstance(leaf, Phrase) for leaf in leaves(query.root)):
+            notes.append("A phrase in quotation marks must stand as typed. Try its words as plain keywords.")
     # One missing word can turn a question into another, while the rest still matches well.
     if (hits or notes) and (absent := finder.absent_words()) and script_of(query.wanted) == "LATIN":
         notes.append(f"No work in the library has the words: {', '.join(absent[:_ABSENT_WORDS])}.")

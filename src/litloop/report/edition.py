@@ -1,7 +1,7 @@
 """A report as it now stands, with what the check knows of it. Every other format is made from this."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from string import ascii_lowercase
@@ -20,7 +20,12 @@ _TITLE = re.compile(r"\A\s*# +(.+)")
 _VERDICT = re.compile(r"\A\s*> \*\*.*(?:\n>.*)*")
 _SECTION = re.compile(r"^(?=## )", re.MULTILINE)
 _REDRAWN = ("Evidence", "Searches", "References")
-_REMARKS = ("No search was run.", "The library's hits count every work that has any word of the query.")
+LOOSE_HITS = "For plain keywords, the library's hits count every work that has any of them."
+ABOUT_THE_EVIDENCE = (
+    "A sentence that is itself a found quotation is not listed. "
+    "A guess is only the nearest passage: no word ties it to the sentence."
+)
+_REMARKS = ("No search was run.", LOOSE_HITS, ABOUT_THE_EVIDENCE)
 _KEPT = ("The advisor", "Unavailable", "Cost")
 _ENTRY = re.compile(r"^(?: *- (?!.*(?<![\w\\/])@)|\| ).*\n?", re.MULTILINE)
 _VERIFIED = (
@@ -197,11 +202,25 @@ class Edition:
                 say("{verified} of {claims} claims verified.", verified=verified, claims=len(claims))
             )
             lines.append(say(_VERIFIED))
+        lines += self._thin_ground()
         if self.findings.cited:
             lines.append(say(_JUDGED, judge=judge) if judge else say(_UNJUDGED))
         if self.by_model and not self.edited:
             lines.append(say("Sentences without a citation are the model's own reasoning."))
         return lines
+
+    def _thin_ground(self) -> Iterator[str]:
+        """`Complete` says that the work was done. These say how little it may have settled."""
+        if not self.run:
+            return
+        if len(self.references) == 1:
+            yield self.say("All of it rests on one work.")
+        if self.run.skipped:
+            yield self.say("Stages of the survey were skipped: {stages}.", stages=", ".join(self.run.skipped))
+        loops = self.run.inquiry.loops if self.run.inquiry else []
+        outcomes = [question.outcome for loop in loops for question in loop.questions]
+        if count := len(outcomes) - outcomes.count("answered"):
+            yield self.say("{count} of {total} questions stayed open.", count=count, total=len(outcomes))
 
     @property
     def by_model(self) -> bool:

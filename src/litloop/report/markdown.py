@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from litloop.evidence.findings import Findings
 from litloop.project.ledger.searches import Search
-from litloop.report.edition import APPENDIX, Edition, Parts
+from litloop.report.edition import ABOUT_THE_EVIDENCE, APPENDIX, Edition, Parts
 from litloop.report.inline import escape, quotation, reference
 from litloop.report.inquiry import inquiry_section
 from litloop.report.record import RunSummary
@@ -45,7 +45,8 @@ def _evidence(edition: Edition) -> str:
     """Leads each cited sentence to a quote and a page. One that is itself a clean quote needs no entry."""
     listed = (s for s in edition.findings.sentences if s.problems or (s.citekeys and s.quote != "found"))
     lines = [line for entry in entries(edition, listed) for line in _entry(edition, entry)]
-    return f"## {edition.say('Evidence')}\n\n" + "\n".join(lines) if lines else ""
+    parts = [f"## {edition.say('Evidence')}", "\n".join(lines), edition.say(ABOUT_THE_EVIDENCE)]
+    return "\n\n".join(parts) if lines else ""
 
 
 def _entry(edition: Edition, entry: Entry) -> Iterator[str]:

@@ -43,12 +43,15 @@ def publish_survey(
     checked: str,
     findings: Findings,
     searches: Sequence[Search],
+    skipped: Sequence[str],
 ) -> None:
     """Put `evidence.json` and `report.html` beside a survey's report, which stays as it was `written`.
 
     `findings` are those of `checked`: the same lines, with bare keys turned into citations.
     """
-    run = RunSummary(id=folder.name, question=topic, judge=findings.judge, searches=list(searches))
+    run = RunSummary(
+        id=folder.name, question=topic, judge=findings.judge, searches=list(searches), skipped=list(skipped)
+    )
     record = _record(project, run, checked, findings, _reference_list(project, run, findings))
     lines = zip(written.split("\n"), checked.split("\n"), strict=True)
     record.respelled = {before: after for before, after in lines if before != after}

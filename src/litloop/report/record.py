@@ -108,6 +108,8 @@ class RunSummary(BaseModel):
     sources: list[str] = []
     unread: list[str] = []
     """Files of the library that could not be read."""
+    skipped: list[str] = []
+    """The stages of a survey that were never run."""
     claims: list[Claim] = []
     searches: list[Search] = []
     inquiry: Inquiry | None = None

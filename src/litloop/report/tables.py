@@ -10,7 +10,7 @@ from litloop.errors import InputError
 from litloop.evidence.findings import Evidence, Sentence
 from litloop.evidence.marks import label
 from litloop.project.ledger.searches import Search
-from litloop.report.edition import Edition
+from litloop.report.edition import LOOSE_HITS, Edition
 from litloop.report.formats import Sheet
 from litloop.report.inline import place
 from litloop.report.passages import best_evidence
@@ -180,7 +180,7 @@ def search_log(say: Wording, searches: Sequence[Search]) -> Table:
     ]
     in_library = (search.sources["library"] for search in searches if "library" in search.sources)
     is_loose = any((outcome.total or 0) > outcome.fetched for outcome in in_library)
-    note = say("The library's hits count every work that has any word of the query.") if is_loose else ""
+    note = say(LOOSE_HITS) if is_loose else ""
     return Table([say(name) for name in ("Date", "Source", "Query", "Hits", "Fetched")], rows, note)
 
 

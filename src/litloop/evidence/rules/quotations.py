@@ -52,11 +52,7 @@ def check_quotations(
 
 
 def _on_cited_page(statement: Statement, work: Cited, place: Located) -> bool:
-    keys = (work.key, *work.source.work.aliases)
-    length = max(len(text.pages) for text in work.source.texts)
-    cited = [
-        pages for cite in statement.cites if cite.key in keys for pages in cite.pages if pages.start <= length
-    ]
+    cited = work.pages_named(statement.cites)
     if not (cited and place.quote.page and place.last_page):
         return True
     return any(page in pages for pages in cited for page in range(place.quote.page, place.last_page + 1))

@@ -6,6 +6,7 @@ from itertools import takewhile
 from litloop.evidence.cited import Cited
 from litloop.evidence.findings import Evidence, Sentence
 from litloop.evidence.judge import Verdict
+from litloop.evidence.prose import Statement
 from litloop.evidence.quotes.nearby import likeness
 from litloop.library.passages import term_counts
 from litloop.library.terms import keywords
@@ -14,9 +15,10 @@ from litloop.works.script import mostly_cjk
 _RESTS_ON = 0.6
 
 
-def gather_evidence(sentence: Sentence, claim: str, works: Sequence[Cited]) -> None:
+def gather_evidence(sentence: Sentence, statement: Statement, works: Sequence[Cited]) -> None:
     """Quotations first. Then what holds most of its numbers, and among equals a recorded quote that fits."""
-    fitting = [pair for work in works for pair in work.closest(claim, 3 if len(works) == 1 else 2)]
+    claim, each = statement.claim, 3 if len(works) == 1 else 2
+    fitting = [pair for work in works for pair in work.closest(claim, statement.cites, each)]
     closest = [item for _, item in sorted(fitting, key=lambda pair: -pair[0])]
     quoted = [item for item in sentence.evidence if item.role == "quote"]
     numbered = [item for item in sentence.evidence if item.role != "quote"]

@@ -6,6 +6,7 @@ from litloop.workflows.loops.contracts.citekeys import with_citations
 from litloop.workflows.loops.contracts.inspection import Inspection
 from litloop.workflows.loops.record import Artifact
 from litloop.workflows.subjects import Subject
+from litloop.workflows.surveys.store import Surveys
 
 
 def deliver(inspection: Inspection) -> list[Artifact]:
@@ -28,5 +29,6 @@ def deliver(inspection: Inspection) -> list[Artifact]:
             checked=with_citations(inspection, path),
             findings=inspection.findings,
             searches=survey.searches(project),
+            skipped=stages.skipped if (stages := Surveys(project).get(loop.survey.slug)) else (),
         )
     return [Artifact(path=path, sha256=digest) for path, digest in inspection.digests.items()]
