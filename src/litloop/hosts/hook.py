@@ -1,6 +1,7 @@
 """`litloop hook`, which Claude Code and Codex run at every event.
 
 A conversation that holds no run or loop is answered here, with the standard library alone.
+The modules on that path also do without `dataclasses`, which would take a third of the time.
 """
 
 import json
@@ -8,7 +9,6 @@ import os
 import re
 import sys
 from collections.abc import Mapping
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -81,7 +81,7 @@ def _read_fields() -> dict[str, Any]:
 
 def _answer(event: HookEvent, host: str | None) -> Answer:
     if _OUR_TOOL.fullmatch(event.tool):
-        stamp = asdict(event.speaker) | {"cwd": os.fspath(event.speaker.cwd), "host": host}
+        stamp = event.speaker._asdict() | {"cwd": os.fspath(event.speaker.cwd), "host": host}
         stamp["role"] = event.text("agent_type")
         return event.allow_with({STAMP: stamp}) if event.name == "PreToolUse" else None
     if event.name == "PreToolUse" and (denial := event.deny(guard_projects(event.action))):

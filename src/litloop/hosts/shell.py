@@ -7,7 +7,6 @@ import glob
 import re
 import shlex
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from litloop.project.layout import Layout
@@ -30,14 +29,14 @@ _SQL_WRITES = re.compile(
 _QUOTED_PATH = re.compile(r"""['"]([^'"\n]*[./][^'"\n]*)['"]""")
 
 
-@dataclass
 class Step:
     """One program of a command line."""
 
-    cwd: Path
-    words: list[str] = field(default_factory=list)
-    redirects: list[str] = field(default_factory=list)
-    stdin: str = ""
+    def __init__(self, cwd: Path) -> None:
+        self.cwd = cwd
+        self.words: list[str] = []
+        self.redirects: list[str] = []
+        self.stdin = ""
 
     @property
     def program(self) -> str:

@@ -1,16 +1,14 @@
 """The vocabulary of the host-neutral events that a workflow answers."""
 
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from litloop.errors import LitloopError
 
 ActionKind = Literal["search", "web", "read", "write", "code", "delegate", "protocol", "other"]
 
 
-@dataclass(frozen=True)
-class Caller:
+class Caller(NamedTuple):
     """Who is acting: the root agent of a conversation, or a sub-agent with a conversation of its own."""
 
     conversation: str
@@ -21,8 +19,7 @@ class Caller:
         return self.depth == 0
 
 
-@dataclass(frozen=True)
-class Action:
+class Action(NamedTuple):
     """A tool call, ours or a host's, described by what it does."""
 
     name: str

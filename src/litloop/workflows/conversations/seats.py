@@ -2,8 +2,8 @@
 
 import json
 import os
-from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import quote
 
 from litloop.errors import InputError, NewerFormatError
@@ -14,8 +14,7 @@ from litloop.workflows.guard import guard_state
 _VERSION = 1
 
 
-@dataclass(frozen=True)
-class Speaker:
+class Speaker(NamedTuple):
     """Who an event comes from, and where they stand."""
 
     conversation: str
@@ -30,26 +29,32 @@ class Speaker:
         return Caller(self.agent or self.conversation, self.depth)
 
 
-@dataclass(frozen=True)
-class Hold:
+class Hold(NamedTuple):
     root: str
     id: str
 
 
-@dataclass
 class Seat:
-    held: list[Hold] = field(default_factory=list)
-    """The last is in force. When it ends, the one before it is in force again."""
-    last: Hold | None = None
-    """What it let go of most recently."""
-    miners: dict[str, Hold] = field(default_factory=dict)
-    """What each sub-agent was started for. That outlasts the hold, so a stopped one stays stopped."""
+    def __init__(self, held: list[Hold], last: Hold | None, miners: dict[str, Hold]) -> None:
+        self.held = held
+        """The last is in force. When it ends, the one before it is in force again."""
+        self.last = last
+        """What it let go of most recently."""
+        self.miners = miners
+        """What each sub-agent was started for. That outlasts the hold, so a stopped one stays stopped."""
 
     def concerns(self, speaker: Speaker) -> bool:
         return bool(self.held) or speaker.agent in self.miners
 
     def to_json(self) -> str:
-        return json.dumps({"version": _VERSION, **asdict(self)})
+        return json.dumps(
+            {
+                "version": _VERSION,
+                "held": [hold._asdict() for hold in self.held],
+                "last": self.last and self.last._asdict(),
+                "miners": {agent: hold._asdict() for agent, hold in self.miners.items()},
+            }
+        )
 
 
 def state_folder() -> Path:
@@ -76,7 +81,7 @@ def read_seat(conversation: str) -> Seat:
             {agent: Hold(**hold) for agent, hold in stored["miners"].items()},
         )
     except FileNotFoundError:
-        return Seat()
+        return Seat([], None, {})
     except (ValueError, KeyError, TypeError) as error:
         raise InputError(f"{path} is damaged. Remove it, then take the work up with `resume`.") from error
 
