@@ -20,7 +20,7 @@ def refuse(event, details):
 sys.addaudithook(refuse)
 """
 _PAPER_QA_RANKS = """
-import asyncio, json, sys
+import asyncio, json, re, sys
 from pathlib import Path
 from paperqa.agents.search import SearchIndex
 
@@ -31,7 +31,9 @@ async def main(library, queries, folder):
         fields = {"file_location": work["id"], "body": body, "title": work["title"], "year": ""}
         await index.add_document(fields, document=work["id"])
     await index.save_index()
-    print(json.dumps([await index.query(query) for query in queries.read_text("utf-8").splitlines()]))
+    # It reads punctuation as query syntax, and refuses some claims for it.
+    words = (" ".join(re.findall(r"[^\\W_]+", line)) for line in queries.read_text("utf-8").splitlines())
+    print(json.dumps([await index.query(query) for query in words]))
 
 asyncio.run(main(*map(Path, sys.argv[1:])))
 """
