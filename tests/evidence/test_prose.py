@@ -33,6 +33,7 @@ def test_sentences_end_where_a_reader_ends_them(sentences):
         ("- one [@a]\n  - two\n    [@b]", ["a", "b"]),
         (f"Slow [{cite('odd key(1)')}].", ["odd key(1)"]),
         (r"Mail a@b.org, see https://x.org/@c, `@d`, \@e, P@10 <!-- [@f] -->", []),
+        ("An unclosed <!-- hides nothing [@a] <!-- [@b] -->", ["a"]),
         ("---\nauthor: '@a'\n---\n\n```python\n@cache\n```", []),
     ],
 )

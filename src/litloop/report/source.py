@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from markdown_it import MarkdownIt
 
 from litloop.evidence.prose.pandoc import Citation, IsKey, cite, find_citations
+from litloop.works.markup import COMMENT
 from litloop.works.record import Work
 
 MATHS = (
@@ -24,7 +25,7 @@ _NOT_PROSE = re.compile(
     re.MULTILINE,
 )
 _COMMENT = re.compile(
-    r"^ {0,3}(```+|~~~+)(?s:.*?)(?:^ {0,3}\1|\Z)|(`+)[^`]+?\2|\\.|(?P<comment><!--(?s:.*?)-->)", re.MULTILINE
+    rf"^ {{0,3}}(```+|~~~+)(?s:.*?)(?:^ {{0,3}}\1|\Z)|(`+)[^`]+?\2|\\.|(?P<comment>{COMMENT})", re.MULTILINE
 )
 
 

@@ -3,6 +3,9 @@
 import html
 import re
 
+# It stops at the next opening, or many unclosed ones would each be followed to the end of the text.
+COMMENT = r"<!--(?:(?!<!--)(?s:.))*?-->"
+
 _BLOCKS = (
     "abstract|blockquote|body|br|break|caption|dd|def|disp-formula|disp-quote|div|dl|dt|fig|h[1-6]|hr|label|"
     "li|list|list-item|ol|p|para|sec|section|table|table-wrap|tbody|td|th|thead|title|tr|ul|abstracttext"
@@ -19,7 +22,7 @@ _INLINE_TAG = re.compile(
     rf"</?(?:[a-z]+:[a-z][\w-]*|{_INLINE}){_ATTRIBUTES}|<!\[CDATA\[|\]\]>", re.IGNORECASE
 )
 _UNSEEN = re.compile(
-    r"<!--[^<]*?-->|<((?:mml:)?annotation|script|style)\b[^<>]*>[^<]*</\1>"
+    rf"{COMMENT}|<((?:mml:)?annotation|script|style)\b[^<>]*>[^<]*</\1>"
     r"|^\s*<((?:jats:)?title|h[1-6])>\s*(?:abstract|summary)[.:]?\s*</\2>",
     re.IGNORECASE,
 )

@@ -9,6 +9,7 @@ from litloop.evidence.references.reference import Reference
 from litloop.evidence.references.splitting import split_references
 from litloop.project.slugs import first_free
 from litloop.works.citekeys import suggest_citekey
+from litloop.works.markup import COMMENT
 
 HEADING = re.compile(
     r"^[ \t]*(?:#+ *)?[*_]*(?:(?:\d+|[IVX]+|[一二三四五六七八九十]+)[.、]? *)?"
@@ -54,7 +55,7 @@ def _is_entry(line: str) -> bool:
 
 def read_list(text: Located) -> list[Reference]:
     """A numbered entry is known by its number; any other gets a key made of author, year and title."""
-    text = text.sub(r"(?ms)<!--.*?-->|^:::[^\n]*|^[-*_]{3,}$", "")
+    text = text.sub(rf"(?m){COMMENT}|^:::[^\n]*|^[-*_]{{3,}}$", "")
     starts = [0, *accumulate(len(line) + 1 for line in text.text.split("\n"))]
     references: dict[str, Reference] = {}
     for item in split_references(text.text):

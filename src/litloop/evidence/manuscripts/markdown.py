@@ -9,13 +9,14 @@ from litloop.evidence.manuscripts.lists import take_list
 from litloop.evidence.manuscripts.located import Located
 from litloop.evidence.manuscripts.manuscript import Manuscript
 from litloop.evidence.manuscripts.typed import read_typed
+from litloop.works.markup import COMMENT
 
 _REPORT = "<!-- litloop report"
 _HEAD = re.compile(r"\A\s*<!-- litloop report[^>]*-->(?:\s*# .*)?(?:\s*> \*\*.*(?:\n>.*)*)?")
 _APPENDIX = re.compile(r"^<!-- litloop appendix -->", re.MULTILINE)
 _DRAWN_LINE = re.compile(r"^(?:#|\||- \*\*|  - ).*", re.MULTILINE)
 _PARAGRAPH = re.compile(r".+(?:\n.+)*")
-_NOT_PROSE = re.compile(r"^(```|~~~).*?^\1|<!--(?:(?!<!--).)*?-->", re.MULTILINE | re.DOTALL)
+_NOT_PROSE = re.compile(rf"^(```|~~~).*?^\1|{COMMENT}", re.MULTILINE | re.DOTALL)
 
 
 def read_markdown(path: Path, text: str) -> Manuscript:

@@ -4,13 +4,15 @@ import html
 import re
 from dataclasses import dataclass
 
+from litloop.works.markup import COMMENT
+
 HIDDEN = "\0"
 """Stands for a character of markup."""
 LITERAL = "\x01"
 """Stands for a character of code, maths or an address, where prose rules do not apply."""
 
 _PIECE = re.compile(
-    r"(?P<comment><!--(?s:.*?)-->)"
+    rf"(?P<comment>{COMMENT})"
     r"|(?<!`)(?P<ticks>`+)(?!`)(?P<code>(?s:.{1,2000}?))(?<!`)(?P=ticks)(?!`)"
     r"|(?P<maths>\$\$[^$]+\$\$|\$(?![\s$])(?:[^$\n](?!\[@))+?(?<![\s\\])\$(?!\d)|\\\((?s:.{1,500}?)\\\))"
     r"|(?P<escape>\\[!-/:-@\[-`{-~])"

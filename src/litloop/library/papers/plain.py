@@ -103,7 +103,7 @@ def _markdown_blocks(content: str) -> Iterator[_Block]:
         elif token.type in ("fence", "code_block"):
             yield 0, token.content.strip()
         elif token.type == "html_block":
-            yield 0, plain_text(re.sub(r"(?s)<!--.*?-->", "", token.content))
+            yield 0, plain_text(token.content)
 
 
 def _inline_text(inline: Token) -> str:
