@@ -173,6 +173,7 @@ def test_verdicts_and_answers_need_what_the_ledger_can_vouch_for(ask, model):
     model(script, advisor=lambda _: f"1. {GROWTH}\n2. Lichens thrive on Mars.")
     outcome = ask("--mode", "knowledge")
     assert outcome.code == 0
+    assert "nothing on 1 of the advisor's 2 statements." in outcome.report.partition("## Answer")[0]
     assert "1.2 **not found**" in outcome.report
     assert r"from SEARCH to REPORT: The library is \*tiny\*." in outcome.report
 

@@ -221,6 +221,13 @@ class Edition:
         outcomes = [question.outcome for loop in loops for question in loop.questions]
         if count := len(outcomes) - outcomes.count("answered"):
             yield self.say("{count} of {total} questions stayed open.", count=count, total=len(outcomes))
+        verdicts = [statement.verdict for loop in loops for statement in loop.statements]
+        if count := verdicts.count("not_found"):
+            yield self.say(
+                "The searches found nothing on {count} of the advisor's {total} statements.",
+                count=count,
+                total=len(verdicts),
+            )
 
     @property
     def by_model(self) -> bool:

@@ -32,7 +32,7 @@ async def search(
 ) -> Reply:
     """Search the literature; returns citekeys and passages that you can quote. A query is keywords, with
     optional "exact phrases", AND, OR, NOT and brackets. Send several angles at once; a work that
-    several find is described once."""
+    several find is described once. A `weak_match` shares words with the query, and perhaps no more."""
     workflow = call.workflow
     claim = _claim(workflow, against)
     options = (count, from_year, to_year, raw)
