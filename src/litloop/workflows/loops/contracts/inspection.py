@@ -10,6 +10,7 @@ from litloop.evidence.judge import Judge
 from litloop.project.ledger.quotes import Quote
 from litloop.project.ledger.screening import Decision
 from litloop.project.ledger.searches import Search
+from litloop.project.ledger.works.records import Record
 from litloop.project.project import Project
 from litloop.workflows.loops.contracts.outline import Outline, read_outline
 from litloop.workflows.loops.places import as_found, fingerprint, read_artifact
@@ -85,16 +86,20 @@ class Inspection:
     def _counts(self, work: Work) -> bool:
         ledger = self.project.ledger
         records = ledger.works.records(work.citekey)
-        if any(record.origin.kind == "source" or record.at < self.loop.began for record in records):
+        if any(map(self._is_trusted, records)):
             return True
         return not all(map(_can_be_typed, ledger.texts.of(work.citekey)))
+
+    def _is_trusted(self, record: Record) -> bool:
+        """Whether the agent cannot have typed it for this loop."""
+        return record.origin.kind == "source" or record.at < self.loop.began
 
     def has_late_text(self, work: Work) -> bool:
         """Whether its abstract or text came from a file that may have been typed since the loop opened."""
         ledger = self.project.ledger
         late, abstracts = set(), {""}
         for record in ledger.works.records(work.citekey):
-            if record.origin.kind == "source" or record.at < self.loop.began:
+            if self._is_trusted(record):
                 abstracts.add(record.work.abstract or "")
             else:
                 late.add(record.origin.name)
