@@ -82,6 +82,15 @@ def test_a_number_elsewhere_in_the_paper_does_not_hide_a_mismatch():
     assert verdicts("Grain yield rose by 92% under irrigation.", *sources) == ["mismatch"]
 
 
+def test_a_number_goes_with_the_figure_before_it():
+    sources = [
+        "Doses of 4.0% (61% of plots) and 3.0% (67% of plots) had outlays of $81,000/ha and $140,000/ha.",
+        "The usual dose (7.5%) has a fair net outlay, $37,000/ha, but a milder one such as 3.0% may suffice.",
+    ]
+    assert verdicts("A milder dose of 3.0% had a net outlay of $140,000/ha.", *sources)[1] == "confirmed"
+    assert verdicts("The usual dose of 7.5% had a net outlay of $140,000/ha.", *sources)[1] == "mismatch"
+
+
 def test_a_mismatch_points_to_where_the_number_does_stand():
     sources = [
         "Kernels, moistened to 25% water content and autoclaved at 121 °C, were the medium for growth.",

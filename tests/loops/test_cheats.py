@@ -140,7 +140,8 @@ def test_figures_that_no_source_gives_are_named_at_the_close(desk):
     desk.work(**{f"{KEYS[0]}_md": NOTE.replace("Permanent plots", "In all, 47 plots")})
     assert "47 was found nowhere" in "".join(desk.loop("close").json["warnings"])
     desk.open("derive")
-    desk.work(validation_md=f"{VALIDATION}With g = 9.81, the speed is 9.90 m/s, and not 12.5 m/s.")
+    figures = "With g = 9.81, the speed is 9.90 m/s, and not 12.5 m/s. Half of that is 6.25 m/s (computed)."
+    desk.work(validation_md=VALIDATION + figures)
     assert desk.loop("close").json["warnings"][-1].endswith("did not print: 12.5 m/s")
 
 

@@ -77,7 +77,14 @@ def _outweighs(rival: _Candidate, match: _Candidate, ours: Mention) -> bool:
     # A table, or a sentence in another language, has no words with which to show that it is the right one.
     is_precise = ours.quantity.value / ours.quantity.step >= 100
     is_mute = ours.in_cjk != match.mention.in_cjk or (match.mention.in_a_table and is_precise)
-    return not is_mute and rival.likeness >= match.likeness + _CLEARLY_CLOSER
+    # "At 3% it cost 140" is about the sentence that has both numbers, though another may share more words.
+    is_paired = (
+        match.source != rival.source
+        and match.likeness >= _SAME_QUANTITY
+        and any(agree(before, other) for before in ours.previous for other in match.mention.other_figures)
+        and not any(agree(before, other) for before in ours.previous for other in rival.mention.previous)
+    )
+    return not (is_mute or is_paired) and rival.likeness >= match.likeness + _CLEARLY_CLOSER
 
 
 def _candidate(ours: Mention, theirs: Mention, source: Passage) -> _Candidate:

@@ -62,14 +62,19 @@ class Mention:
         return all(a <= b for a, b in zip(self._neighbours, other._neighbours, strict=True))
 
     def _shares_another_figure(self, other: "Mention") -> bool:
-        ours, theirs = self._other_figures, other._other_figures
+        ours, theirs = self.other_figures, other.other_figures
         return not other.in_a_table and any(
             bool(a.unit) == bool(b.unit) and agree(a, b) for a in ours for b in theirs
         )
 
     @cached_property
-    def _other_figures(self) -> list[Quantity]:
+    def other_figures(self) -> list[Quantity]:
         return [q for q in read_quantities(self.sentence) if q != self.quantity and not q.incidental]
+
+    @property
+    def previous(self) -> list[Quantity]:
+        """The figure before this one in the sentence, if there is one."""
+        return [q for q in self.other_figures if q.end <= self.quantity.start][-1:]
 
     def _shared_sides(self, other: "Mention") -> int:
         return sum(bool(a & b) for a, b in zip(self._neighbours, other._neighbours, strict=True))

@@ -65,7 +65,8 @@ async def figures_printed(inspection: Inspection, path: str) -> list[str]:
         stated.written_in(line)
         for line in inspection.text(path).splitlines()
         for stated in read_quantities(line)
-        if stated.step < 1 and not (stated.incidental or any(_reports(stated, other) for other in known))
+        if stated.step < 1 and not (stated.incidental or stated.computed)
+        if not any(_reports(stated, other) for other in known)
     ]
     if unprinted:
         inspection.warnings.append(f"{path} has figures that derive.py did not print: {few(unprinted)}")
