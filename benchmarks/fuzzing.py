@@ -4,6 +4,7 @@ A parser may refuse a text. It may not crash, nor take far more than ten times a
 """
 
 import argparse
+import gc
 import logging
 import random
 import sys
@@ -21,8 +22,13 @@ NOTICEABLE_SECONDS, WORST_GROWTH = 1.0, 30
 
 
 def seconds(parser: Parser, text: str) -> float:
+    """Without the garbage collector, whose full passes fall only in long runs and would look like growth."""
+    gc.disable()
     started = time.process_time()
-    feed(parser, text)
+    try:
+        feed(parser, text)
+    finally:
+        gc.enable()
     return time.process_time() - started
 
 

@@ -10,7 +10,7 @@ _NUMBERED = re.compile(
 )
 _UNNUMBERED = re.compile(r"^ {0,1}[-*•] +|\n\s*\n", re.MULTILINE)
 _REFERENCE = re.compile(
-    r"(?:^[\s*_>-]*|(?<=\.)\s+|(?<=。)\s*|\s*[(（\[])"
+    r"(?:^[\s*_>-]{0,20}|(?<=\.)\s+|(?<=。)\s*|[(（\[])"
     r"[*_]*(?:(?:key )?ref(?:erence)?s?\.?|sources?|参考文献|文献)[*_]*[:：][*_]*",
     re.IGNORECASE | re.MULTILINE,
 )
