@@ -21,7 +21,8 @@ _PLACEHOLDER = re.compile(
     r"(?:(?:citation|reference|source|ref)s? (?:needed|required|here|pending|to be added)"
     r"|(?:insert|add|needs?) (?:an? )?(?:citation|reference|source)s?"
     r"|来源请求|引用待补|待补充?引用|需要引用|†)[^\[\]()（）]{0,25}[\])）】>]"
-    r"|\[(?:refs?|references?|cite|citation|source|\?+|@\W{0,20}|TODO|引用|文献|参考文献)\.?(?: ?\d*|:[^\]]{0,200})\]"
+    r"|\[(?:refs?|references?|cite|citation|source|\?+|@\W{0,20}|TODO|引用|文献|参考文献)"
+    r"\.?(?: ?\d*|:[^\]]{0,200})\]"
     r"|[\[(]Authors?(?: et al\.)?,? Year[\])]|\\cite\w*\{\s*\}|\[[a-z]{2,}_?(?:19|20)\d\d\w*\]",
     re.IGNORECASE,
 )
